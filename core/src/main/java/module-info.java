@@ -1,0 +1,9 @@
+/** A lock-free pool engine, with pools for TCP sockets, Redis and JDBC. */
+module io.millpond {
+    requires java.management;
+    requires transitive java.sql;
+    requires jdk.jfr;
+    requires transitive org.agrona;
+    requires org.jctools.core;
+    requires static org.jspecify;
+}
