@@ -196,6 +196,45 @@
   </build>
 
   <profiles>
+    <!-- The module that users depend on also gets sources and Javadoc jars. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <!-- JavadocTest requires the comments themselves, without a tag for every parameter. -->
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -Dstrict: the format check, Error Prone, NullAway and javac's lint. Any warning fails the build. -->
     <profile>
       <id>strict</id>
@@ -204,6 +243,9 @@
           <name>strict</name>
         </property>
       </activation>
+      <properties>
+        <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
+      </properties>
       <build>
         <!-- Apart from the plain build, whose unchecked classes would pass as up to date. -->
         <directory>${project.basedir}/target/strict-${java.specification.version}</directory>
@@ -238,8 +280,11 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs combine.children="append">
-                <!-- Left out: an unnamed lease in try-with-resources is the idiom, and the rest judge other projects' jars. -->
-                <arg>-Xlint:all,-try,-processing,-classfile,-path,-requires-automatic,-requires-transitive-automatic</arg>
+                <!--
+                  Left out: "try" objects to a lease that is only held. "exports" wants optional modules to be
+                  transitive, which would force them on every user. The rest judge other projects' jars.
+                -->
+                <arg>-Xlint:all,-try,-exports,-processing,-classfile,-path,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

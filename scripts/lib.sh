@@ -27,7 +27,7 @@ installed_jdks() {
 
 # oldest_jdk, newest_jdk: the home of the oldest or newest JDK that can build Millpond.
 oldest_jdk() { pick_jdk 1p; }
-newest_jdk() { pick_jdk '$p'; }
+newest_jdk() { pick_jdk \$p; }
 
 pick_jdk() {
     local found
