@@ -6,4 +6,6 @@ module io.millpond {
     requires transitive org.agrona;
     requires org.jctools.core;
     requires static org.jspecify;
+
+    exports io.millpond;
 }

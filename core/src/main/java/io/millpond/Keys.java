@@ -1,0 +1,182 @@
+package io.millpond;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millpond.engine.Budget;
+import io.millpond.engine.Census;
+import io.millpond.engine.Engine;
+import io.millpond.engine.Stat;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A keyed pool's engines: opens one for a key on first use, and forgets it when it has ended. */
+final class Keys<K, T> {
+    final Monitor monitor;
+
+    private final String name;
+    private final Function<? super K, Lifecycle<T>> lifecycles;
+    private final Function<? super K, PoolConfig> configs;
+    private final Budget budget;
+    private final int maxTotal;
+    private final CompletableFuture<Void> terminated = new CompletableFuture<>();
+
+    /** Each key's newest engine, which may be closed. Read freely; written under this object's lock. */
+    private final Map<K, Engine> newest = new ConcurrentHashMap<>();
+
+    // Guarded by this object's lock.
+    private final Map<Engine, K> running = new HashMap<>();
+    private Census ended = Census.EMPTY;
+    private @Nullable PoolConfig sizes;
+    private long opened;
+    private boolean suspended;
+    private volatile boolean closed;
+
+    Keys(
+            String name,
+            Function<? super K, Lifecycle<T>> lifecycles,
+            Function<? super K, PoolConfig> configs,
+            PoolConfig shared,
+            int maxTotal,
+            int maxTotalWaiters) {
+        this.name = name;
+        this.lifecycles = lifecycles;
+        this.configs = configs;
+        this.maxTotal = maxTotal;
+        budget = new Budget(maxTotal, maxTotalWaiters);
+        monitor = new Monitor(shared, this::forget);
+    }
+
+    @Nullable
+    Engine find(K key) {
+        return newest.get(requireNonNull(key, "key"));
+    }
+
+    /** Returns the key's engine, which was open a moment ago. */
+    Engine engineFor(K key) {
+        Engine engine = find(key);
+        return engine != null && !engine.isClosed() ? engine : open(key);
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** The user's functions run outside the lock, so a slow one holds up only its own key. */
+    private Engine open(K key) {
+        checkOpen();
+        Lifecycle<T> lifecycle = requireNonNull(lifecycles.apply(key), "The lifecycle function returned null");
+        PoolConfig config = requireNonNull(configs.apply(key), "The config function returned null");
+        synchronized (this) {
+            checkOpen();
+            Engine earlier = newest.get(key);
+            if (earlier != null && !earlier.isClosed()) {
+                return earlier;
+            }
+            Engine engine = build(lifecycle, sizes == null ? config : config.resized(sizes.minIdle(), sizes.maxSize()));
+            if (earlier != null) {
+                engine.succeed(earlier);
+            }
+            running.put(engine, key);
+            newest.put(key, engine);
+            return engine;
+        }
+    }
+
+    /** A key is numbered rather than printed, as its text could be a URL with a password. */
+    private Engine build(Lifecycle<T> lifecycle, PoolConfig config) {
+        opened++;
+        String keyName = config.name().filter(own -> !own.equals(name)).orElse(name + "#" + opened);
+        Engine engine =
+                new Engine(EngineSettings.of(keyName, config, lifecycle, 0), lifecycle.hooks(), monitor, budget);
+        if (suspended) {
+            engine.suspend();
+        }
+        engine.start();
+        return engine;
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new PoolClosedException("Pool " + name + " is closed");
+        }
+    }
+
+    synchronized List<Engine> engines() {
+        return List.copyOf(running.keySet());
+    }
+
+    synchronized int count() {
+        return newest.size();
+    }
+
+    Census census() {
+        Census sum;
+        List<Engine> engines;
+        synchronized (this) {
+            sum = ended.inState(suspended, closed);
+            engines = engines();
+        }
+        for (Engine engine : engines) {
+            sum = sum.plus(engine.census());
+        }
+        return sum.with(Stat.MAX_SIZE, maxTotal);
+    }
+
+    synchronized void resize(int minIdle, int maxSize) {
+        sizes = PoolConfig.defaults().resized(minIdle, maxSize);
+        engines().forEach(engine -> engine.resize(minIdle, maxSize));
+    }
+
+    synchronized void setSuspended(boolean suspend) {
+        suspended = suspend;
+        engines().forEach(suspend ? Engine::suspend : Engine::resume);
+    }
+
+    /** Closes every engine, and returns those that had not ended. */
+    List<Engine> shutdown() {
+        List<Engine> engines;
+        synchronized (this) {
+            closed = true;
+            engines = engines();
+        }
+        engines.forEach(engine -> engine.shutdown.begin());
+        finishIfDone();
+        return engines;
+    }
+
+    CompletableFuture<Void> whenDone() {
+        return terminated.copy();
+    }
+
+    /** Dependents of the future may block, so they run only after the engine has let go of its threads. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void forget(Engine engine) {
+        Census last = engine.census().countersOnly();
+        synchronized (this) {
+            newest.remove(running.remove(engine), engine);
+            ended = ended.plus(last);
+        }
+        if (stopIfDone()) {
+            engine.shutdown.whenDone().thenRun(() -> terminated.complete(null));
+        }
+    }
+
+    void finishIfDone() {
+        if (stopIfDone()) {
+            terminated.complete(null);
+        }
+    }
+
+    private synchronized boolean stopIfDone() {
+        boolean done = closed && running.isEmpty();
+        if (done) {
+            monitor.stop();
+        }
+        return done;
+    }
+}

@@ -1,0 +1,69 @@
+package io.millpond.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** One run of a create, validate or destroy hook on a worker. Its result is dealt with in an upkeep round. */
+abstract class Call extends Job {
+    final Hook hook;
+    final long startedAt;
+
+    /** It outlived the call timeout and was interrupted. Only upkeep rounds use it. */
+    boolean overdue;
+
+    /** The pool has stopped waiting for it. */
+    volatile boolean writtenOff;
+
+    /** Guarded by this call's lock, so that an interrupt cannot reach the worker's next job. */
+    private @Nullable Thread runner;
+
+    Call(Engine engine, Hook hook, long startedAt) {
+        super(engine);
+        this.hook = hook;
+        this.startedAt = startedAt;
+    }
+
+    /** Runs the hook, and throws nothing. False means that the call goes on elsewhere, and reports its own end. */
+    abstract boolean perform();
+
+    /** Deals with the result. */
+    abstract void conclude(long now);
+
+    /** Carries on without the result. */
+    abstract void writeOff(long now);
+
+    /** Deals with a result that came after {@link #writeOff}. */
+    void concludeLate(long now) {}
+
+    @Override
+    final void work() {
+        boolean ended;
+        enter();
+        try {
+            ended = perform();
+        } finally {
+            leave();
+        }
+        if (ended) {
+            engine.calls.ended(this);
+            followUp();
+        }
+    }
+
+    final synchronized void interrupt() {
+        overdue = true;
+        if (runner != null) {
+            runner.interrupt();
+        }
+    }
+
+    private synchronized void enter() {
+        runner = Thread.currentThread();
+    }
+
+    private synchronized void leave() {
+        runner = null;
+        if (overdue) {
+            Thread.interrupted();
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.millpond.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/** The calls in flight, and their timeouts. Apart from the counts and {@link #ended}, only upkeep rounds use it. */
+final class Calls {
+    /** Each written-off call may pin a thread. Beyond this many, a hung call keeps its place in the pool. */
+    private static final int MOST_WRITTEN_OFF = 64;
+
+    // After these, a call goes on, but a waiter no longer counts on it.
+    private static final long PATIENCE_FOR_CHECK = 100 * Time.MILLISECOND;
+    private static final long PATIENCE_FOR_CREATE = Time.SECOND;
+
+    private final Engine engine;
+    private final List<Call> inFlight = new ArrayList<>();
+    private final Queue<Call> ended = new ConcurrentLinkedQueue<>();
+    private final AtomicIntegerArray running = new AtomicIntegerArray(Hook.values().length);
+    private int writtenOff;
+
+    Calls(Engine engine) {
+        this.engine = engine;
+    }
+
+    void start(Call call) {
+        inFlight.add(call);
+        count(call, 1);
+        engine.workers.afterRound(call);
+    }
+
+    void ended(Call call) {
+        ended.add(call);
+    }
+
+    /** Not counting those written off. */
+    @SuppressWarnings("EnumOrdinal")
+    int running(Hook hook) {
+        return running.get(hook.ordinal());
+    }
+
+    /** How many calls of this kind are young enough to count on. */
+    int prompt(Hook hook, long now) {
+        int count = 0;
+        for (int index = 0; index < inFlight.size(); index++) {
+            Call call = inFlight.get(index);
+            if (call.hook == hook && now < slowAt(call)) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /** Deals with the calls that have ended or hung. */
+    void review(long now) {
+        for (Call call = ended.poll(); call != null; call = ended.poll()) {
+            if (call.overdue) {
+                engine.tally.add(Stat.HUNG, -1);
+            }
+            if (call.writtenOff) {
+                writtenOff--;
+                call.concludeLate(now);
+            } else {
+                inFlight.remove(call);
+                call.conclude(now);
+                count(call, -1);
+            }
+        }
+        for (int index = inFlight.size() - 1; index >= 0; index--) {
+            if (now >= hungAt(inFlight.get(index))) {
+                giveUpOn(inFlight.get(index), now);
+            }
+        }
+    }
+
+    /** When the next call turns slow or hung. */
+    long nextDeadline(long now) {
+        long next = Time.NEVER;
+        for (int index = 0; index < inFlight.size(); index++) {
+            Call call = inFlight.get(index);
+            if (slowAt(call) > now) {
+                next = Math.min(next, slowAt(call));
+            }
+            if (!call.overdue) {
+                next = Math.min(next, hungAt(call));
+            }
+        }
+        return next;
+    }
+
+    private void giveUpOn(Call call, long now) {
+        boolean isNews = !call.overdue;
+        boolean writeOff = writtenOff < MOST_WRITTEN_OFF;
+        call.writtenOff = writeOff;
+        if (isNews) {
+            engine.tally.add(Stat.HUNG);
+            engine.tally.add(Stat.HUNG_CALLS);
+            engine.notices.hung(call.hook);
+            call.interrupt();
+        }
+        if (writeOff) {
+            writtenOff++;
+            inFlight.remove(call);
+            call.writeOff(now);
+            count(call, -1);
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private void count(Call call, int change) {
+        running.addAndGet(call.hook.ordinal(), change);
+    }
+
+    private long hungAt(Call call) {
+        return Time.after(call.startedAt, engine.settings.creation().callTimeout());
+    }
+
+    private static long slowAt(Call call) {
+        return Time.after(call.startedAt, call.hook == Hook.VALIDATE ? PATIENCE_FOR_CHECK : PATIENCE_FOR_CREATE);
+    }
+}

@@ -1,0 +1,100 @@
+package io.millpond.engine;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Runs short tasks that call the user's code on workers. One runner drains the queue, so a task that posts another costs
+ * no wake-up and no stack.
+ */
+final class Courier {
+    /** A queue that moves by fewer tasks than this in a millisecond is held up by the user's code. */
+    private static final int HEALTHY_PACE = 8;
+
+    private final Engine engine;
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final AtomicLong posted = new AtomicLong();
+    private final AtomicLong taken = new AtomicLong();
+    private final AtomicInteger runners = new AtomicInteger();
+    private volatile boolean runnerOnItsWay;
+
+    // Only upkeep rounds use these.
+    private long backlogSince = Time.NEVER;
+    private long takenAtBacklog;
+
+    Courier(Engine engine) {
+        this.engine = engine;
+    }
+
+    boolean isEmpty() {
+        return tasks.isEmpty();
+    }
+
+    boolean isAtRest() {
+        return runners.get() == 0 && tasks.isEmpty();
+    }
+
+    long backlog() {
+        return posted.get() - taken.get();
+    }
+
+    /** Lock-free, and starts no thread. Returns false if the task had to queue behind a runner that was at work. */
+    boolean post(Runnable task) {
+        posted.incrementAndGet();
+        tasks.add(task);
+        if (runners.get() != 0 || !runners.compareAndSet(0, 1)) {
+            return false;
+        }
+        runnerOnItsWay = true;
+        engine.workers.submit(new Runner());
+        return true;
+    }
+
+    /** Adds a runner if the present ones are held up. Call it each millisecond while there is a backlog. */
+    void reinforce(long now) {
+        if (tasks.isEmpty()) {
+            backlogSince = Time.NEVER;
+            return;
+        }
+        boolean measured = now - backlogSince >= Time.MILLISECOND;
+        if (measured && taken.get() - takenAtBacklog < HEALTHY_PACE && !runnerOnItsWay) {
+            runners.incrementAndGet();
+            runnerOnItsWay = true;
+            engine.workers.afterRound(new Runner());
+        }
+        if (measured || backlogSince == Time.NEVER) {
+            backlogSince = now;
+            takenAtBacklog = taken.get();
+        }
+    }
+
+    private final class Runner extends Job {
+        Runner() {
+            super(Courier.this.engine);
+        }
+
+        @Override
+        void work() {
+            runnerOnItsWay = false;
+            do {
+                try {
+                    drain();
+                } finally {
+                    runners.decrementAndGet();
+                }
+            } while (!tasks.isEmpty() && runners.compareAndSet(0, 1));
+            if (engine.gate.isClosed()) {
+                followUp();
+            }
+        }
+
+        private void drain() {
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                taken.incrementAndGet();
+                task.run();
+            }
+        }
+    }
+}

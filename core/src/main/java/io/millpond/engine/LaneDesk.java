@@ -1,0 +1,176 @@
+package io.millpond.engine;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends a lane's entries to its one thread with plain loads and stores.
+ *
+ * <p>A ticket is the entry's count of turns, spread out and added to a code that is drawn afresh for each seating and
+ * ends in the seat's number. The first seat is always tried first, so a loan of it touches nothing else.
+ */
+public final class LaneDesk {
+    private static final long TURN_STEP = 0x9E3779B97F5L << TicketOffice.SLOT_BITS;
+
+    private final Engine engine;
+    private final Seating seating;
+    private final Entry[] entries;
+    private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+
+    /** The owner while the lane is open, so that one comparison covers both. Others see it or null. */
+    private @Nullable Thread openTo;
+
+    private final boolean resets;
+    private boolean closed;
+
+    private LaneDesk(Engine engine, Seating seating) {
+        this.engine = engine;
+        this.seating = seating;
+        entries = seating.entries;
+        resets = engine.settings.checks().resets();
+    }
+
+    public static LaneDesk reserve(Engine engine, int size) throws InterruptedException {
+        return new LaneDesk(
+                engine, Seating.fill(engine, size, engine.settings.waiting().timeout()));
+    }
+
+    /** Returns a ticket, or zero. */
+    public long tryAcquire() {
+        Entry first = entries[0];
+        return Thread.currentThread() == openTo && isFree(first) ? lend(first) : tryAcquireAnother();
+    }
+
+    public RuntimeException exhausted() {
+        return engine.refusals.explain(Refusal.TIMEOUT, "has nothing free in this lane of " + entries.length);
+    }
+
+    /** Returns the resource, or null if the ticket is not that of a live loan. */
+    public @Nullable Object get(long ticket) {
+        Entry entry = liveEntryOf(ticket);
+        return entry == null ? null : entry.resource;
+    }
+
+    public boolean release(long ticket) {
+        Entry entry = liveEntryOf(ticket);
+        if (entry == null) {
+            return false;
+        }
+        entry.setTurns(entry.turns() + 1);
+        if (resets || closed || !entry.isLendableInLane()) {
+            tidyAfter(seatOf(ticket), entry);
+        } else {
+            seating.push(seatOf(ticket));
+        }
+        return true;
+    }
+
+    public boolean invalidate(long ticket) {
+        Entry entry = liveEntryOf(ticket);
+        if (entry == null) {
+            return false;
+        }
+        entry.setTurns(entry.turns() + 1);
+        seating.vacate(seatOf(ticket), Reason.INVALIDATED);
+        return true;
+    }
+
+    public int poll() {
+        checkThread();
+        return closed ? 0 : seating.review();
+    }
+
+    /** Any thread may close a lane whose owner has ended, or its resources would be lost. */
+    public void close() {
+        Thread thread = owner.get();
+        if (thread == null || thread.isAlive()) {
+            checkThread();
+        }
+        synchronized (seating) {
+            if (!closed) {
+                closed = true;
+                openTo = null;
+                seating.close();
+            }
+        }
+    }
+
+    private long tryAcquireAnother() {
+        if (Thread.currentThread() != openTo) {
+            claim();
+        }
+        long ticket = lendAny();
+        if (ticket == 0 && seating.review() > 0) {
+            ticket = lendAny();
+        }
+        if (ticket == 0 && engine.gate.isClosed()) {
+            throw engine.refusals.exception(Refusal.CLOSED, 0);
+        }
+        return ticket;
+    }
+
+    private long lendAny() {
+        int seat = isFree(entries[0]) ? 0 : seating.pop();
+        return seat < 0 ? 0 : lend(entries[seat]);
+    }
+
+    private static boolean isFree(Entry entry) {
+        return !Entry.isOnLoan(entry.turns()) && entry.isLendableInLane();
+    }
+
+    private static long lend(Entry entry) {
+        long turn = entry.turns() + 1;
+        entry.setTurns(turn);
+        return ticketOf(entry, turn);
+    }
+
+    private void tidyAfter(int seat, Entry entry) {
+        Object resource = entry.resource;
+        if (resource != null && !engine.returns.resets(resource)) {
+            seating.vacate(seat, Reason.FAILED_RESET);
+        } else if (closed || !entry.isLendableInLane()) {
+            seating.vacate(seat, null);
+        } else {
+            seating.push(seat);
+        }
+    }
+
+    private @Nullable Entry liveEntryOf(long ticket) {
+        if (Thread.currentThread() != openTo) {
+            checkThread();
+        }
+        int seat = seatOf(ticket);
+        if (seat < 0 || seat >= entries.length) {
+            return null;
+        }
+        Entry entry = entries[seat];
+        long turn = entry.turns();
+        return Entry.isOnLoan(turn) && ticketOf(entry, turn) == ticket && entry.isSeated() ? entry : null;
+    }
+
+    private static long ticketOf(Entry entry, long turn) {
+        return turn * TURN_STEP + entry.seatCode;
+    }
+
+    private static int seatOf(long ticket) {
+        return ((int) ticket & TicketOffice.SLOT_MASK) - 1;
+    }
+
+    private void claim() {
+        owner.compareAndSet(null, Thread.currentThread());
+        checkThread();
+        if (closed) {
+            throw engine.refusals.explain(Refusal.CLOSED, "cannot lend from a lane that is closed");
+        }
+        openTo = Thread.currentThread();
+        seating.belongTo(openTo);
+    }
+
+    private void checkThread() {
+        Thread thread = owner.get();
+        if (thread != null && thread != Thread.currentThread()) {
+            throw new IllegalStateException(
+                    "This lane of pool " + engine.name + " belongs to thread " + Holding.nameOf(thread));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package io.millpond.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** Begins loans. Each method returns an entry that is lent to the calling thread. */
+public final class Lender {
+    /** A few microseconds in all: far cheaper than parking, if another core is about to release. */
+    private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
+
+    private static final int PAUSES_PER_SPIN = 8;
+
+    private final Engine engine;
+    private final Gate gate;
+    private final Affinity affinity;
+
+    Lender(Engine engine, Gate gate, Affinity affinity) {
+        this.engine = engine;
+        this.gate = gate;
+        this.affinity = affinity;
+    }
+
+    /** Lends one of this thread's usual entries, or returns null. This is the whole fast path. */
+    public @Nullable Entry tryUsual() {
+        if (!gate.isClear()) {
+            return null;
+        }
+        Thread thread = Thread.currentThread();
+        Entry entry = affinity.tryLend(thread);
+        // The comparison saves a collector barrier.
+        if (entry != null && entry.holder != thread) {
+            entry.holder = thread;
+        }
+        return entry;
+    }
+
+    /** Lends any free entry. On a miss it starts growth and returns null. */
+    public @Nullable Entry tryAcquire() {
+        Entry entry = tryUsual();
+        return entry != null ? entry : tryAcquireSlowly();
+    }
+
+    /** Waits for an entry, or throws the observer's exception. */
+    public Entry acquire(long timeout) throws InterruptedException {
+        Entry entry = tryUsual();
+        return entry != null ? entry : acquireSlowly(timeout);
+    }
+
+    /** Lends an entry if a caller with this timeout can have one without waiting, or returns null. */
+    public @Nullable Entry tryAtOnce(long timeout) {
+        Entry entry = tryUsual();
+        return entry != null ? entry : tryOthers(timeout == 0);
+    }
+
+    private @Nullable Entry tryAcquireSlowly() {
+        Entry entry = tryOthers(true);
+        if (entry == null) {
+            if (gate.isClosed()) {
+                throw engine.refusals.exception(Refusal.CLOSED, 0);
+            }
+            engine.creator.want();
+        }
+        return entry;
+    }
+
+    private Entry acquireSlowly(long timeout) throws InterruptedException {
+        Entry entry = tryOthers(timeout == 0);
+        return entry != null ? entry : await(timeout);
+    }
+
+    private Entry await(long timeout) throws InterruptedException {
+        Entry entry = timeout > Time.MILLISECOND ? spin() : null;
+        if (entry != null) {
+            return entry;
+        }
+        long arrivedAt = engine.now();
+        long deadline = Time.after(arrivedAt, timeout);
+        if (timeout > 0 && engine.settings.checks().onEveryLoan()) {
+            entry = takeChecked(arrivedAt, deadline);
+        }
+        if (entry == null) {
+            ParkedWaiter waiter = new ParkedWaiter(engine, arrivedAt, deadline);
+            waiter.join(true);
+            entry = waiter.await();
+        }
+        entry.lend();
+        return begin(entry);
+    }
+
+    private @Nullable Entry spin() {
+        for (int spin = 0; spin < SPINS && engine.handoff.isEmpty() && engine.capacity.isFull(); spin++) {
+            for (int pause = 0; pause < PAUSES_PER_SPIN; pause++) {
+                Thread.onSpinWait();
+            }
+            Entry entry = tryOthers(false);
+            if (entry != null) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    /** Checks free entries on this thread until one passes, and returns it held. */
+    private @Nullable Entry takeChecked(long arrivedAt, long deadline) {
+        while (mayBarge()) {
+            Entry entry = engine.stock.takeAny(false);
+            if (entry == null || engine.returns.passesCheck(entry)) {
+                return entry;
+            }
+            long now = engine.now();
+            if (now >= deadline) {
+                throw engine.refusals.exception(Refusal.TIMEOUT, now - arrivedAt);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Entry tryOthers(boolean evenStale) {
+        if (!mayBarge()) {
+            return null;
+        }
+        Entry entry = gate.isClear() ? null : affinity.tryLend(Thread.currentThread());
+        if (entry == null) {
+            entry = evenStale ? engine.stock.takeAny(true) : engine.stock.takeFresh(true);
+        }
+        return entry == null ? null : begin(entry);
+    }
+
+    /** Whether a newcomer may take a free entry. It first helps to serve anyone who is owed one. */
+    boolean mayBarge() {
+        if (engine.handoff.isOwed()) {
+            engine.handoff.pump();
+            if (engine.handoff.isOwed()) {
+                return false;
+            }
+        }
+        return gate.isLending();
+    }
+
+    private Entry begin(Entry entry) {
+        return begin(entry, Thread.currentThread(), traceIfWanted());
+    }
+
+    /** Notes who has a newly lent entry. */
+    Entry begin(Entry entry, Thread holder, @Nullable Throwable origin) {
+        if (entry.holder != holder) {
+            entry.holder = holder;
+        }
+        if (origin != null) {
+            entry.origin = origin;
+        }
+        if (engine.settings.tracking().holdTiming()) {
+            entry.lentAt = engine.now();
+        }
+        return entry;
+    }
+
+    @Nullable
+    Throwable traceIfWanted() {
+        return engine.settings.tracking().leakTracing() ? new Throwable("The resource was acquired here") : null;
+    }
+}

@@ -1,0 +1,105 @@
+package io.millpond.engine;
+
+import java.util.concurrent.locks.LockSupport;
+import org.agrona.concurrent.IdleStrategy;
+
+/** A thread that waits in line, parked or by the user's idle strategy. */
+final class ParkedWaiter extends Waiter {
+    /** After losing a race, a waiter looks again by itself, which spares busy releasers a system call each. */
+    private static final long NAP = 50 * Time.MICROSECOND;
+
+    private final Thread thread = Thread.currentThread();
+
+    /** While set, this waiter will pump again before it sleeps, so no one need wake it. */
+    private volatile boolean alerted;
+
+    ParkedWaiter(Engine engine, long arrivedAt, long deadline) {
+        super(engine, arrivedAt, deadline);
+    }
+
+    /** Joins the line, or throws if it is refused at once. */
+    void join(boolean limited) {
+        Refusal refusal = engine.handoff.admit(this, limited);
+        if (refusal != null) {
+            throw engine.refusals.exception(refusal, 0);
+        }
+        if (isWaiting()) {
+            if (!engine.timeline.isSystemTime()) {
+                engine.alarms.add(this);
+            }
+            if (engine.canSupply()) {
+                engine.upkeep.runOnce();
+            }
+        }
+    }
+
+    /** Returns the entry, held. If an interrupt and an entry arrive together, the entry goes back to the pool. */
+    Entry await() throws InterruptedException {
+        boolean decided = false;
+        try {
+            awaitOutcome();
+            decided = true;
+        } finally {
+            if (!decided) {
+                abandon();
+            }
+        }
+        // A release that found this waiter alerted woke no one else.
+        if (alerted || granted() == null) {
+            engine.handoff.pump();
+        }
+        return conclude();
+    }
+
+    private void awaitOutcome() throws InterruptedException {
+        IdleStrategy strategy = engine.settings.waiting().idleStrategy();
+        if (strategy != null) {
+            strategy.reset();
+        }
+        while (isWaiting()) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException("Interrupted while waiting for pool " + engine.name);
+            }
+            long remaining = deadline - engine.now();
+            if (remaining <= 0) {
+                engine.handoff.pump();
+                engine.handoff.resolve(this, Refusal.TIMEOUT);
+            } else if (alerted) {
+                compete(strategy == null ? Math.min(NAP, remaining) : 0);
+            } else if (strategy == null) {
+                LockSupport.parkNanos(engine, remaining);
+            } else {
+                strategy.idle();
+            }
+        }
+    }
+
+    private void compete(long nap) {
+        engine.handoff.pump();
+        if (isWaiting()) {
+            LockSupport.parkNanos(engine, nap);
+            alerted = false;
+            engine.handoff.pump();
+        }
+    }
+
+    @Override
+    boolean competes() {
+        return true;
+    }
+
+    @Override
+    void alert() {
+        if (!alerted) {
+            alerted = true;
+            signal();
+        }
+    }
+
+    @Override
+    void signal() {
+        if (thread != Thread.currentThread()) {
+            LockSupport.unpark(thread);
+        }
+    }
+}

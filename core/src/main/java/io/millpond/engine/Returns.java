@@ -1,0 +1,166 @@
+package io.millpond.engine;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends loans, and decides where a returned entry goes.
+ *
+ * <p>A loan's {@code owner} is the one thread that may end it by a store, or null if none may. The boolean results are
+ * exact only for loans without an owner.
+ */
+public final class Returns {
+    private final Engine engine;
+    private final Affinity affinity;
+    private final boolean plain;
+
+    Returns(Engine engine, Affinity affinity) {
+        this.engine = engine;
+        this.affinity = affinity;
+        plain = engine.settings.hasPlainReturns();
+    }
+
+    /** Gives a loan back. The first branch is the whole fast path. */
+    public static void release(Entry entry, long stamp, @Nullable Thread owner) {
+        Returns returns = entry.engine.returns;
+        Thread thread = Thread.currentThread();
+        if (thread == owner && entry.tryReturnByStore(stamp)) {
+            returns.affinity.remember(thread, entry);
+            if (!entry.isUndisturbed(stamp)) {
+                returns.settle(entry);
+            }
+        } else {
+            returns.releaseByCas(entry, stamp, isStranger(owner));
+        }
+    }
+
+    /** Ends a loan and has its resource destroyed. Returns whether this call ended it. */
+    public static boolean invalidate(Entry entry, long stamp, @Nullable Thread owner) {
+        if (!entry.takeBack(stamp, isStranger(owner))) {
+            return false;
+        }
+        entry.engine.returns.timeHold(entry);
+        entry.engine.destroyer.retire(entry, Reason.INVALIDATED);
+        return true;
+    }
+
+    /** Ends a loan whose work failed: the resource is destroyed unless the user's rule keeps it. */
+    public static void releaseAfter(Throwable failure, Entry entry, long stamp, @Nullable Thread owner) {
+        if (entry.engine.returns.isKeptAfter(failure)) {
+            release(entry, stamp, owner);
+        } else {
+            invalidate(entry, stamp, owner);
+        }
+    }
+
+    boolean releaseByCas(Entry entry, long stamp, boolean byStranger) {
+        if (plain && entry.tryReturnIdle(stamp, true, byStranger)) {
+            affinity.remember(Thread.currentThread(), entry);
+            return true;
+        }
+        return releaseSlowly(entry, stamp, byStranger);
+    }
+
+    private boolean releaseSlowly(Entry entry, long stamp, boolean byStranger) {
+        boolean unclaimed = plain && engine.handoff.isEmpty() && !engine.capacity.isContested();
+        if (unclaimed && entry.tryReturnIdle(stamp, false, byStranger)) {
+            engine.stock.enqueue(entry);
+            engine.handoff.nudge();
+        } else if (entry.takeBack(stamp, byStranger)) {
+            timeHold(entry);
+            if (comesClean(entry)) {
+                circulate(entry);
+            }
+        } else {
+            return false;
+        }
+        affinity.remember(Thread.currentThread(), entry);
+        return true;
+    }
+
+    /** Puts back an entry that a store freed without anyone noticing. Anyone may call it at any time. */
+    void settle(Entry entry) {
+        if (entry.tryHoldStray()) {
+            circulate(entry);
+        }
+    }
+
+    /** Passes on a held entry that is fit to lend. */
+    void circulate(Entry entry) {
+        if (engine.capacity.retireIfUnwanted(entry)) {
+            return;
+        }
+        if (engine.settings.checks().onEveryLoan()) {
+            restUnchecked(entry);
+        } else if (!engine.handoff.isOwed() || !engine.handoff.give(entry)) {
+            engine.stock.put(entry);
+            engine.handoff.nudge();
+        }
+    }
+
+    /** Rests a held entry that must be checked before a waiter may have it. */
+    void restUnchecked(Entry entry) {
+        engine.stock.rest(entry, true);
+        if (!engine.handoff.isEmpty()) {
+            engine.upkeep.request();
+        }
+    }
+
+    /** Runs the hooks for a returned entry, which the caller holds, and retires it if one fails. */
+    private boolean comesClean(Entry entry) {
+        if (!resets(Objects.requireNonNull(entry.resource))) {
+            engine.destroyer.retire(entry, Reason.FAILED_RESET);
+            return false;
+        }
+        return !engine.settings.checks().onRelease() || passesCheck(entry);
+    }
+
+    boolean resets(Object resource) {
+        try {
+            engine.hooks.reset(resource);
+            return true;
+        } catch (Throwable failure) {
+            report(Hook.RESET, failure);
+            return false;
+        }
+    }
+
+    /** Checks a held entry on this thread, and retires it if it fails. */
+    boolean passesCheck(Entry entry) {
+        try {
+            if (engine.hooks.validate(Objects.requireNonNull(entry.resource))) {
+                return true;
+            }
+        } catch (Throwable failure) {
+            report(Hook.VALIDATE, failure);
+        }
+        engine.destroyer.retire(entry, Reason.FAILED_CHECK);
+        return false;
+    }
+
+    private boolean isKeptAfter(Throwable cause) {
+        try {
+            return engine.hooks.keepOn(cause);
+        } catch (Throwable failure) {
+            report(Hook.KEEP_ON, failure);
+            return false;
+        }
+    }
+
+    private void report(Hook hook, Throwable failure) {
+        if (failure instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        engine.notices.failed(hook, failure);
+    }
+
+    private void timeHold(Entry entry) {
+        if (engine.settings.tracking().holdTiming()) {
+            engine.tally.holds.record(engine.now() - entry.lentAt);
+        }
+    }
+
+    private static boolean isStranger(@Nullable Thread owner) {
+        return owner != null && owner != Thread.currentThread();
+    }
+}

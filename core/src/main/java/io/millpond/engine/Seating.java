@@ -1,0 +1,251 @@
+package io.millpond.engine;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it. */
+final class Seating {
+    /** An empty seat holds the pool's dead entry, which no ticket matches. */
+    final Entry[] entries;
+
+    private final Engine engine;
+    private final Entry empty;
+    private final @Nullable SeatWaiter[] waiters;
+
+    /** Seats, the first aside, that may be lendable. */
+    private final int[] stack;
+
+    private final boolean[] stacked;
+    private int depth;
+    private int emptySeats;
+    private int signalsSeen;
+    private boolean needsReview = true;
+
+    private Seating(Engine engine, int size) {
+        this.engine = engine;
+        empty = engine.slots.get(0);
+        entries = new Entry[size];
+        Arrays.fill(entries, empty);
+        emptySeats = size;
+        waiters = new SeatWaiter[size];
+        stack = new int[size];
+        stacked = new boolean[size];
+    }
+
+    /** Waits in line for every seat at once, so that they are made in parallel. On failure it keeps nothing. */
+    static Seating fill(Engine engine, int size, long timeout) throws InterruptedException {
+        long now = engine.now();
+        List<Entry> held = new ArrayList<>();
+        List<ParkedWaiter> line = new ArrayList<>();
+        Seating seating = new Seating(engine, size);
+        int awaited = 0;
+        try {
+            while (held.size() + line.size() < size) {
+                Entry spare = line.isEmpty() && engine.lender.mayBarge() ? seating.takeSpare(timeout == 0) : null;
+                if (spare != null) {
+                    held.add(spare);
+                } else {
+                    ParkedWaiter waiter = new ParkedWaiter(engine, now, Time.after(now, timeout));
+                    waiter.join(false);
+                    line.add(waiter);
+                }
+            }
+            while (awaited < line.size()) {
+                held.add(line.get(awaited++).await());
+            }
+        } finally {
+            if (held.size() < size) {
+                line.subList(awaited, line.size()).forEach(Waiter::abandon);
+                held.forEach(engine.returns::circulate);
+            }
+        }
+        engine.capacity.addSeats(size);
+        for (int seat = size - 1; seat >= 0; seat--) {
+            held.get(seat).seat();
+            seating.install(seat, held.get(seat));
+        }
+        return seating;
+    }
+
+    /** Names the lane's thread as the holder of its entries, for reports. */
+    void belongTo(Thread owner) {
+        for (Entry entry : entries) {
+            entry.holder = owner;
+        }
+    }
+
+    /** Returns a seat other than the first whose entry can be lent, or -1. */
+    int pop() {
+        while (depth > 0) {
+            depth--;
+            int seat = stack[depth];
+            stacked[seat] = false;
+            if (entries[seat].isLendableInLane()) {
+                return seat;
+            }
+        }
+        return -1;
+    }
+
+    void push(int seat) {
+        if (seat != 0 && !stacked[seat]) {
+            stacked[seat] = true;
+            stack[depth] = seat;
+            depth++;
+        }
+    }
+
+    /** Swaps out what is due and collects replacements. Returns how many seats changed. */
+    int review() {
+        int signals = engine.laneSignals();
+        if (signals == signalsSeen && !needsReview) {
+            return 0;
+        }
+        signalsSeen = signals;
+        needsReview = false;
+        int changes = 0;
+        for (int seat = entries.length - 1; seat >= 0; seat--) {
+            Entry before = entries[seat];
+            review(seat);
+            changes += entries[seat] == before ? 0 : 1;
+        }
+        return changes;
+    }
+
+    private void review(int seat) {
+        Entry entry = entries[seat];
+        if (entry == empty) {
+            refill(seat);
+        } else if (Entry.isOnLoan(entry.turns())) {
+            needsReview |= engine.capacity.addSeats(0) > 0;
+        } else if (!entry.isLendableInLane() || engine.capacity.addSeats(0) > 0) {
+            vacate(seat, null);
+            refill(seat);
+        } else if (entry.isStale()) {
+            swapForCheck(seat);
+        }
+    }
+
+    /** Without a spare, seats go for their checks one at a time. */
+    private void swapForCheck(int seat) {
+        Entry spare = engine.lender.mayBarge() ? takeSpare(true) : null;
+        if (spare == null && emptySeats > 0) {
+            return;
+        }
+        vacate(seat, null);
+        if (spare == null) {
+            refill(seat);
+        } else {
+            engine.capacity.addSeats(1);
+            spare.seat();
+            install(seat, spare);
+        }
+    }
+
+    private void refill(int seat) {
+        if (waiters[seat] == null) {
+            request(seat);
+        }
+        SeatWaiter waiter = waiters[seat];
+        if (waiter == null) {
+            return;
+        }
+        Entry delivered = waiter.delivered();
+        if (delivered != null) {
+            waiters[seat] = null;
+            install(seat, delivered);
+        } else if (waiter.wasRefused() || engine.capacity.addSeats(0) > 0) {
+            cancel(seat);
+        }
+    }
+
+    private void request(int seat) {
+        if (engine.refusals.standing() != null) {
+            needsReview |= !engine.gate.isClosed();
+            return;
+        }
+        if (engine.capacity.addSeats(1) > 0) {
+            engine.capacity.addSeats(-1);
+            return;
+        }
+        Entry spare = engine.lender.mayBarge() ? takeSpare(true) : null;
+        if (spare != null) {
+            spare.seat();
+            install(seat, spare);
+            return;
+        }
+        SeatWaiter waiter = new SeatWaiter(engine);
+        waiters[seat] = waiter;
+        if (engine.handoff.admit(waiter, false) != null) {
+            cancel(seat);
+        }
+        engine.upkeep.request();
+    }
+
+    /** Takes a free entry, held, unless it is itself due for keepalive. */
+    private @Nullable Entry takeSpare(boolean evenStale) {
+        Entry entry = evenStale ? engine.stock.takeAny(false) : engine.stock.takeFresh(false);
+        if (entry != null && engine.checker.isDueForKeepalive(entry, engine.now())) {
+            engine.returns.restUnchecked(entry);
+            return null;
+        }
+        return entry;
+    }
+
+    private void install(int seat, Entry entry) {
+        entry.seatCode = (ThreadLocalRandom.current().nextLong() << TicketOffice.SLOT_BITS) | (seat + 1);
+        entry.holder = Thread.currentThread();
+        entry.origin = null;
+        entries[seat] = entry;
+        emptySeats--;
+        push(seat);
+        // It may have been doomed on its way here, and other seats may be waiting their turn for a check.
+        needsReview = true;
+    }
+
+    /** Empties a seat that is not on loan. Its entry is destroyed if there is a reason, and otherwise given back. */
+    void vacate(int seat, @Nullable Reason reason) {
+        Entry entry = entries[seat];
+        entries[seat] = empty;
+        emptySeats++;
+        engine.capacity.addSeats(-1);
+        needsReview = true;
+        boolean stale = entry.isStale();
+        if (!entry.tryUnseat()) {
+            return;
+        }
+        if (reason != null) {
+            engine.destroyer.retire(entry, reason);
+        } else if (!stale) {
+            engine.returns.circulate(entry);
+        } else if (!engine.capacity.retireIfUnwanted(entry)) {
+            engine.returns.restUnchecked(entry);
+        }
+    }
+
+    /** Gives back everything that is not on loan. */
+    void close() {
+        for (int seat = 0; seat < entries.length; seat++) {
+            cancel(seat);
+        }
+        for (int seat = 0; seat < entries.length; seat++) {
+            if (entries[seat] != empty && !Entry.isOnLoan(entries[seat].turns())) {
+                vacate(seat, null);
+            }
+        }
+        engine.signalLanes();
+    }
+
+    private void cancel(int seat) {
+        SeatWaiter waiter = waiters[seat];
+        if (waiter != null) {
+            waiters[seat] = null;
+            waiter.cancel();
+            engine.capacity.addSeats(-1);
+            needsReview = true;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.millpond.engine;
+
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a loan as one {@code long}: the slot in the low 20 bits, and above it the generation, scrambled with two keys
+ * of this pool's own. Any other number matches a live loan with a chance of one in 2<sup>44</sup>.
+ *
+ * <p>A ticket's loan always ends by a CAS, because a store could not tell its caller whether it won a race.
+ */
+public final class TicketOffice {
+    static final int SLOT_BITS = 20;
+    static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
+
+    private final Slots slots;
+    private final Returns returns;
+    private final long generationKey = (ThreadLocalRandom.current().nextLong() | 1) << SLOT_BITS;
+    private final long slotKey = (ThreadLocalRandom.current().nextLong() << SLOT_BITS) | 1;
+
+    TicketOffice(Slots slots, Returns returns) {
+        this.slots = slots;
+        this.returns = returns;
+    }
+
+    /** Returns the ticket, never zero, for a loan that the caller has just begun. */
+    public long issue(Entry entry) {
+        return ticketOf(entry, entry.stamp());
+    }
+
+    /** Returns the resource, or null if the ticket is not that of a live loan. */
+    public @Nullable Object get(long ticket) {
+        Entry entry = entryOf(ticket);
+        long stamp = entry.stamp();
+        return ticketOf(entry, stamp) == ticket ? entry.resourceOf(stamp) : null;
+    }
+
+    public boolean release(long ticket) {
+        Entry entry = entryOf(ticket);
+        long stamp = entry.stamp();
+        return ticketOf(entry, stamp) == ticket && returns.releaseByCas(entry, stamp, false);
+    }
+
+    public boolean invalidate(long ticket) {
+        Entry entry = entryOf(ticket);
+        long stamp = entry.stamp();
+        return ticketOf(entry, stamp) == ticket && Returns.invalidate(entry, stamp, null);
+    }
+
+    private Entry entryOf(long ticket) {
+        return slots.guess((int) ticket & SLOT_MASK);
+    }
+
+    private long ticketOf(Entry entry, long stamp) {
+        return Entry.generationOf(stamp) * generationKey + entry.slot * slotKey;
+    }
+}

@@ -1,0 +1,81 @@
+package io.millpond.engine;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Gets a pool's jobs to its executor. That may start a thread or run the user's code, so a release never does it. */
+final class Workers {
+    private static final long RETRY_AFTER = 10 * Time.MILLISECOND;
+
+    final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+
+    private final Engine engine;
+    private final @Nullable Executor usersExecutor;
+    private final Queue<Job> outbox = new ConcurrentLinkedQueue<>();
+    private volatile long retryAt;
+
+    Workers(Engine engine) {
+        this.engine = engine;
+        usersExecutor = engine.settings.threads().executor();
+    }
+
+    /** Has a job run, without blocking or starting a thread here. */
+    void submit(Job job) {
+        if (usersExecutor != null || !OwnThreads.tryHandToIdleWorker(job)) {
+            outbox.add(job);
+            engine.upkeep.request();
+        }
+    }
+
+    /** Has a job run once the present upkeep round is over. */
+    void afterRound(Job job) {
+        outbox.add(job);
+    }
+
+    void flush() {
+        if (outbox.isEmpty() || (engine.now() < retryAt && !engine.gate.isClosed())) {
+            return;
+        }
+        for (Job job = outbox.poll(); job != null; job = outbox.poll()) {
+            Throwable rejection = execute(usersExecutor == null ? OwnThreads.WORKERS : usersExecutor, job);
+            if (rejection != null && engine.gate.isClosed()) {
+                // The user's executor may have been shut down first, and resources must still be destroyed.
+                rejection = execute(OwnThreads.WORKERS, job);
+            }
+            if (rejection != null && !job.acceptRejection(rejection)) {
+                outbox.add(job);
+                postpone(rejection);
+                return;
+            }
+        }
+    }
+
+    /** When rejected jobs are next offered. */
+    long nextRetry(long now) {
+        return retryAt > now && !outbox.isEmpty() ? retryAt : Time.NEVER;
+    }
+
+    private void postpone(Throwable rejection) {
+        long now = engine.now();
+        boolean isNews = retryAt == 0 || now - retryAt > Time.SECOND;
+        retryAt = now + RETRY_AFTER;
+        engine.upkeep.expectBy(retryAt);
+        if (isNews) {
+            engine.notices.failed(Hook.EXECUTOR, rejection);
+        }
+    }
+
+    private static @Nullable Throwable execute(Executor executor, Job job) {
+        job.dispatcher = Thread.currentThread();
+        try {
+            executor.execute(job);
+            return null;
+        } catch (Throwable rejection) {
+            return rejection;
+        } finally {
+            job.dispatcher = null;
+        }
+    }
+}
