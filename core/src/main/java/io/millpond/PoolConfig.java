@@ -241,7 +241,7 @@ public final class PoolConfig {
     public String toString() {
         return Setting.all().stream()
                 .filter(chosen.values::containsKey)
-                .map(setting -> setting.name + "=" + Setting.describe(chosen.values.get(setting)))
+                .map(setting -> setting.name + "=" + Setting.describe(requireNonNull(chosen.values.get(setting))))
                 .collect(Collectors.joining(", ", "PoolConfig[", "]"));
     }
 
@@ -385,12 +385,12 @@ public final class PoolConfig {
             return put(Setting.MAX_CONCURRENT_CREATES, maxConcurrentCreates);
         }
 
-        /** The first pause after a failed create. Default 10 ms, or {@code maxBackoff} if that is less. */
+        /** The first pause after a failed create. Default 10 ms, or the longest pause if that is less. */
         public Builder minBackoff(Duration minBackoff) {
             return put(Setting.MIN_BACKOFF, minBackoff);
         }
 
-        /** The longest pause between failing creates. Default 2 s, or {@code minBackoff} if that is more. */
+        /** The longest pause between failing creates. Default 2 s, or the first pause if that is more. */
         public Builder maxBackoff(Duration maxBackoff) {
             return put(Setting.MAX_BACKOFF, maxBackoff);
         }
