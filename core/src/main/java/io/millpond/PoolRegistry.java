@@ -112,9 +112,8 @@ public final class PoolRegistry implements AutoCloseable {
      * @return an action that ends the watching
      */
     public Runnable watch(Runnable onChange) {
-        Runnable watcher = requireNonNull(onChange, "onChange")::run;
-        watchers.add(watcher);
-        return () -> watchers.remove(watcher);
+        watchers.add(requireNonNull(onChange, "onChange"));
+        return () -> watchers.remove(onChange);
     }
 
     /** Closes the named pool and frees its name. Returns whether there was one. */
@@ -181,6 +180,7 @@ public final class PoolRegistry implements AutoCloseable {
     }
 
     /** Shuts all down first so that they drain side by side, and lets no failure keep another pool open. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Closing waits in its place.
     private void closeEach(List<ManagedPool> pools, Consumer<ManagedPool> close) {
         List<RuntimeException> failures = new ArrayList<>();
         for (Consumer<ManagedPool> step : List.<Consumer<ManagedPool>>of(ManagedPool::shutdown, close)) {
