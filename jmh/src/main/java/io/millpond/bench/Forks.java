@@ -1,0 +1,98 @@
+package io.millpond.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millpond.bench.measure.Figures;
+import io.millpond.bench.plan.Effort;
+import io.millpond.bench.plan.Entry;
+import io.millpond.bench.plan.Job;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Has JMH run one entry in one new JVM. */
+final class Forks {
+    /** Touching the heap first keeps page faults from counting against the pools that allocate. */
+    private static final List<String> HEAP_FLAGS = List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch");
+
+    private final List<String> jvmFlags = new ArrayList<>(HEAP_FLAGS);
+    private final List<String> profilers;
+    private final boolean verbose;
+
+    Forks(List<String> extraFlags, List<String> profilers, boolean verbose) {
+        jvmFlags.addAll(extraFlags);
+        this.profilers = profilers;
+        this.verbose = verbose || !profilers.isEmpty();
+    }
+
+    List<String> jvmFlags() {
+        return jvmFlags;
+    }
+
+    /** Saves the fork's JSON and returns true, or shows why the fork failed and returns false. */
+    boolean run(Entry entry, Effort.Schedule schedule, Path json) throws IOException {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        PrintStream output = new PrintStream(verbose ? System.err : log, true, UTF_8) {
+            @Override
+            public void close() {
+                flush(); // JMH closes its output after every run
+            }
+        };
+        try {
+            Collection<RunResult> results = new Runner(
+                            options(entry, schedule),
+                            OutputFormatFactory.createFormatInstance(output, VerboseMode.NORMAL))
+                    .run();
+            Files.createDirectories(json.getParent());
+            ResultFormatFactory.getInstance(ResultFormatType.JSON, json.toString())
+                    .writeOut(results);
+            return true;
+        } catch (RunnerException e) {
+            System.err.println(log.toString(UTF_8) + e.getMessage());
+            return false;
+        }
+    }
+
+    private Options options(Entry entry, Effort.Schedule schedule) {
+        Job job = entry.job();
+        ChainedOptionsBuilder options = new OptionsBuilder()
+                .include(Pattern.quote(job.benchmark()) + "$")
+                .param("contender", entry.contender().name())
+                .threads(job.threads())
+                .forks(1)
+                .warmupIterations(schedule.warmups())
+                .warmupTime(TimeValue.milliseconds(schedule.millis()))
+                .measurementIterations(schedule.iterations())
+                .measurementTime(TimeValue.milliseconds(schedule.millis()))
+                .timeUnit(TimeUnit.SECONDS)
+                .timeout(TimeValue.minutes(3))
+                .jvmArgs(jvmFlags.toArray(String[]::new))
+                .jvmArgsAppend(job.jvmFlags().toArray(String[]::new))
+                .shouldFailOnError(true)
+                .addProfiler(Figures.class);
+        job.parameters().forEach(options::param);
+        for (String profiler : profilers) {
+            String[] nameAndOptions = profiler.split(":", 2);
+            options.addProfiler(nameAndOptions[0], nameAndOptions.length == 2 ? nameAndOptions[1] : "");
+        }
+        return options.build();
+    }
+}

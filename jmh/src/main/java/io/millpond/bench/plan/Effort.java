@@ -1,0 +1,36 @@
+package io.millpond.bench.plan;
+
+/** How much time to spend. */
+public enum Effort {
+    QUICK,
+    NORMAL,
+    LONG;
+
+    /** The forks and iterations for a row. A crowd always makes five runs, for the median of its worst wait. */
+    public Schedule schedule(Kind kind) {
+        return switch (kind) {
+            case LOOP, ONE_SHOT, LATENCY ->
+                pick(new Schedule(1, 4, 2, 150), new Schedule(3, 3, 3, 350), new Schedule(5, 5, 5, 1000));
+            case WAITS, REQUESTS ->
+                pick(new Schedule(1, 2, 5, 200), new Schedule(2, 2, 5, 700), new Schedule(3, 2, 5, 3000));
+            case BURST -> pick(new Schedule(1, 0, 1, 0), new Schedule(1, 0, 1, 0), new Schedule(3, 0, 1, 0));
+            case REST -> pick(new Schedule(1, 0, 1, 1500), new Schedule(1, 0, 1, 5000), new Schedule(1, 0, 1, 40_000));
+        };
+    }
+
+    private Schedule pick(Schedule quick, Schedule normal, Schedule lengthy) {
+        return switch (this) {
+            case QUICK -> quick;
+            case NORMAL -> normal;
+            case LONG -> lengthy;
+        };
+    }
+
+    /**
+     * How a row is run.
+     *
+     * @param forks for the entries that decide a target; the rest get one
+     * @param millis the length of an iteration
+     */
+    public record Schedule(int forks, int warmups, int iterations, int millis) {}
+}

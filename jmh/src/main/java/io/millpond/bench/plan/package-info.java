@@ -1,0 +1,5 @@
+/** Which contenders run which benchmarks, and the targets that Millpond is held to. */
+@NullMarked
+package io.millpond.bench.plan;
+
+import org.jspecify.annotations.NullMarked;

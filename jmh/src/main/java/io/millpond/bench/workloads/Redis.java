@@ -1,0 +1,75 @@
+package io.millpond.bench.workloads;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.millpond.bench.measure.Crowd;
+import io.millpond.bench.measure.Figure;
+import io.millpond.bench.measure.Figures;
+import io.millpond.bench.measure.Usage;
+import io.millpond.bench.pools.Contender;
+import io.millpond.bench.pools.Lender;
+import io.millpond.bench.pools.Spec;
+import io.millpond.testing.RedisServer;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.IterationParams;
+import redis.clients.jedis.commands.StringCommands;
+
+/** A crowd sends {@code SET} to a real server on loopback. The times are of whole requests. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.SingleShotTime)
+@SuppressWarnings("NullAway.Init") // JMH sets the state up
+public class Redis {
+    private static final Lender.Work<String> SET = (key, client) -> ((StringCommands) client).set(key, "value");
+
+    @Param("JEDIS")
+    Contender contender;
+
+    @Param("10")
+    int size;
+
+    @Param("100")
+    int callers;
+
+    @Param("false")
+    boolean tls;
+
+    private RedisServer server;
+    private String uri;
+
+    @Setup
+    public void startServer() throws Exception {
+        server = RedisServer.start();
+        uri = server.uri().toString();
+    }
+
+    @Benchmark
+    public void set(IterationParams iteration) throws Exception {
+        try (Lender lender = contender.open(Spec.connectedTo(uri, size))) {
+            new Crowd(callers)
+                    .run(
+                            Threads.PLATFORM,
+                            () -> caller(lender.forThisThread()),
+                            iteration.getTime().convertTo(NANOSECONDS));
+            Figures.publish(Figure.LIVE_HEAP, (double) Usage.liveHeap());
+        }
+    }
+
+    @TearDown
+    public void stopServer() {
+        server.close();
+    }
+
+    private static Crowd.Caller caller(Lender lender) {
+        return () -> {
+            lender.use(SET, "key");
+            return System.nanoTime();
+        };
+    }
+}
