@@ -3,9 +3,11 @@ module io.millpond {
     requires java.management;
     requires transitive java.sql;
     requires jdk.jfr;
+    requires jdk.net;
     requires transitive org.agrona;
     requires org.jctools.core;
     requires static org.jspecify;
 
     exports io.millpond;
+    exports io.millpond.socket;
 }
