@@ -11,16 +11,22 @@ import io.millpond.engine.Refusal;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Consumer;
+import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
 /** Passes an engine's events to everyone who watches it. All keys of a keyed pool share one. */
 final class Monitor implements Observer {
+    /** A trimmed runtime may lack the module when Millpond is on the class path. */
+    private static final boolean HAS_RECORDER =
+            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+
     private final PoolConfig config;
     private final PoolLog log;
     private final @Nullable PoolListener listener;
     private final Consumer<Engine> onTerminated;
 
     private @Nullable Periodic statusLine;
+    private @Nullable PoolBean bean;
     private boolean stopped;
 
     Monitor(PoolConfig config, Consumer<Engine> onTerminated) {
@@ -40,7 +46,14 @@ final class Monitor implements Observer {
 
     /** Begins to watch a pool that has opened. */
     synchronized void start(ManagedPool pool) {
-        if (!stopped && !config.statusInterval().equals(PoolConfig.NEVER)) {
+        if (stopped) {
+            return;
+        }
+        if (config.jmx()) {
+            bean = new PoolBean(pool, failure -> log.onHookFailed(pool.name(), "MBean server", failure));
+            bean.register();
+        }
+        if (!config.statusInterval().equals(PoolConfig.NEVER)) {
             long interval = Durations.nanos(config.statusInterval());
             statusLine = new Periodic(EngineSettings.threads(config), interval, () -> log.status(pool.stats()));
         }
@@ -51,6 +64,10 @@ final class Monitor implements Observer {
         stopped = true;
         if (statusLine != null) {
             statusLine.stop();
+        }
+        if (bean != null) {
+            bean.unregister();
+            bean = null;
         }
     }
 
@@ -65,7 +82,11 @@ final class Monitor implements Observer {
     }
 
     @Override
-    public void waited(String pool, long nanos, @Nullable Refusal refusal) {}
+    public void waited(String pool, long nanos, @Nullable Refusal refusal) {
+        if (mayBeRecording()) {
+            FlightEvents.waited(pool, nanos, refusal);
+        }
+    }
 
     @Override
     public void timedOut(String pool, long waitedNanos) {
@@ -74,7 +95,7 @@ final class Monitor implements Observer {
 
     @Override
     public boolean hearsOfEachResource() {
-        return listener != null;
+        return listener != null || mayBeRecording();
     }
 
     @Override
@@ -132,6 +153,9 @@ final class Monitor implements Observer {
 
     private void tell(String pool, Consumer<PoolListener> event) {
         event.accept(log);
+        if (mayBeRecording()) {
+            event.accept(FlightEvents.LISTENER);
+        }
         if (listener != null) {
             try {
                 event.accept(listener);
@@ -139,6 +163,11 @@ final class Monitor implements Observer {
                 log.onHookFailed(pool, "listener", failure);
             }
         }
+    }
+
+    /** False until the JVM's first recording, which spares other programs the recorder's start-up. */
+    private static boolean mayBeRecording() {
+        return HAS_RECORDER && FlightRecorder.isInitialized();
     }
 
     private static String nameOf(Hook hook) {
