@@ -6,8 +6,10 @@ module io.millpond {
     requires jdk.net;
     requires transitive org.agrona;
     requires org.jctools.core;
+    requires static micrometer.core;
     requires static org.jspecify;
 
     exports io.millpond;
     exports io.millpond.socket;
+    exports io.millpond.micrometer;
 }
