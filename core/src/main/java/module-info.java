@@ -1,4 +1,5 @@
 /** A lock-free pool engine, with pools for TCP sockets, Redis and JDBC. */
+@SuppressWarnings("requires-transitive-automatic") // Agrona names its module in its manifest.
 module io.millpond {
     requires java.management;
     requires transitive java.sql;

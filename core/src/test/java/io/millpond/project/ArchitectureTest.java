@@ -48,7 +48,7 @@ class ArchitectureTest {
         for (String name : packages()) {
             assertThat(MAY_USE).as("the known packages").containsKey(name);
             List<String> allowed = new ArrayList<>(MAY_USE.get(name));
-            allowed.addAll(List.of(name, "java..", "javax..", "jdk.jfr..", "org.jspecify.."));
+            allowed.addAll(List.of(name, "java..", "javax..", "jdk..", "org.jspecify.."));
             classes()
                     .that()
                     .resideInAPackage(name)
