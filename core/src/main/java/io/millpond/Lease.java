@@ -17,8 +17,14 @@ public final class Lease<T> implements AutoCloseable {
     private final Entry entry;
     private final long stamp;
     private final @Nullable Thread owner;
+    private final boolean favourite;
 
     Lease(Entry entry, @Nullable Thread owner) {
+        this(entry, owner, false);
+    }
+
+    Lease(Entry entry, @Nullable Thread owner, boolean favourite) {
+        this.favourite = favourite;
         this.entry = entry;
         this.owner = owner;
         stamp = entry.stamp();
@@ -41,7 +47,7 @@ public final class Lease<T> implements AutoCloseable {
     /** Gives the resource back. The {@code reset} hook, if any, runs on this thread; nothing else can block. */
     @Override
     public void close() {
-        Returns.release(entry, stamp, owner);
+        Returns.release(entry, stamp, owner, favourite);
     }
 
     /** Ends the loan and has the resource destroyed on a worker. */

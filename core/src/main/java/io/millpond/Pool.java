@@ -85,7 +85,7 @@ public final class Pool<T> implements ManagedPool {
 
     /** Borrows a resource within {@code acquireTimeout}, as {@link #acquire(Duration)} does. */
     public Lease<T> acquire() throws InterruptedException {
-        return new Lease<>(lender.acquire(timeout), Thread.currentThread());
+        return lend(timeout);
     }
 
     /**
@@ -98,7 +98,7 @@ public final class Pool<T> implements ManagedPool {
      * @throws PoolClosedException if the pool is closed, or closes during the wait
      */
     public Lease<T> acquire(Duration timeout) throws InterruptedException {
-        return new Lease<>(lender.acquire(Durations.timeout(timeout)), Thread.currentThread());
+        return lend(Durations.timeout(timeout));
     }
 
     /**
@@ -266,5 +266,12 @@ public final class Pool<T> implements ManagedPool {
     @Override
     public String toString() {
         return "Pool " + name;
+    }
+
+    /** Has one allocation site, as escape analysis gives up on a choice between two. */
+    private Lease<T> lend(long nanos) throws InterruptedException {
+        Entry favourite = lender.tryFavourite();
+        Entry entry = favourite != null ? favourite : lender.acquireAnother(nanos);
+        return new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 }

@@ -1,23 +1,27 @@
 package io.millpond.engine;
 
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Short stacks of the slots that each thread released last, found by hashing its id.
+ * A short list of entries for each thread, found by hashing its id: four favourites, and a stack of the others that it
+ * released last.
  *
- * <p>The table belongs to the pool, so it serves virtual threads and a dead thread strands nothing. It holds slot
- * numbers because storing a reference costs a collector barrier. Threads that share a list race on it harmlessly; when
- * they do so often, the table grows and is hashed afresh.
+ * <p>The tables belong to the pool, so they serve virtual threads and a dead thread strands nothing. Favourites seldom
+ * change, so a loan of one writes nothing here. The stacks hold slot numbers, because storing a reference costs a
+ * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
+ * hashed afresh.
  */
 final class Affinity {
-    // One list, in ints. The unused ends keep neighbours off each other's cache lines.
-    private static final int TOP = 16;
-    private static final int DEPTH = 17;
-    private static final int USER = 18;
-    private static final int CLASHES = 19;
-    private static final int RING = 20;
+    private static final int WAYS = 4;
+
+    // One stack, in ints. The unused ends keep neighbours off each other's cache lines.
+    private static final int DEPTH = 16;
+    private static final int USER = 17;
+    private static final int CLASHES = 18;
+    private static final int RING = 19;
     private static final int RING_MASK = 31;
     private static final int STRIDE = 64;
 
@@ -28,9 +32,13 @@ final class Affinity {
     private final Engine engine;
     private final Slots slots;
 
+    /** Fills the ways after a list's last favourite. */
+    private final Entry none;
+
     // Read without ordering: any table goes with any multiplier.
-    private int[] lists;
-    private long multiplier = (long) STRIDE << Integer.SIZE;
+    private volatile Entry[] favourites;
+    private int[] stacks;
+    private long multiplier = (long) WAYS << Integer.SIZE;
 
     private volatile boolean crowded;
     private long nextRehashAt;
@@ -38,56 +46,126 @@ final class Affinity {
     Affinity(Engine engine, Slots slots) {
         this.engine = engine;
         this.slots = slots;
+        none = slots.get(0);
         int expectedThreads = Math.min(engine.settings.sizes().max(), Math.min(2 * Engine.CORES, 16));
-        lists = new int[BitUtil.findNextPositivePowerOfTwo(expectedThreads) * STRIDE];
+        int lists = BitUtil.findNextPositivePowerOfTwo(expectedThreads);
+        favourites = noFavourites(lists);
+        stacks = new int[lists * STRIDE];
     }
 
-    /** Lends an entry that this thread released lately, if one is free. */
     @Nullable
-    Entry tryLend(Thread thread) {
-        int[] table = lists;
-        int list = listOf(thread, table);
-        Entry entry = slots.guess(table[list + TOP]);
-        return entry.tryLendInPlace() ? entry : tryLendOlder(table, list, thread);
+    Entry tryLendAny(Thread thread) {
+        Entry entry = tryLendFavourite(thread);
+        return entry != null ? entry : tryLendStacked(thread);
     }
 
-    void remember(Thread thread, Entry entry) {
-        int[] table = lists;
+    /** Lends one of this thread's favourites, or returns null. */
+    @Nullable
+    Entry tryLendFavourite(Thread thread) {
+        Entry[] table = favourites;
         int list = listOf(thread, table);
-        int top = table[list + TOP];
-        if (top != entry.slot) {
-            int depth = table[list + DEPTH] + 1;
-            table[list + DEPTH] = depth;
-            table[list + RING + (depth & RING_MASK)] = top;
-            table[list + TOP] = entry.slot;
-        }
+        Entry first = table[list];
+        return first.tryLendInPlace() ? first : tryLendLater(table, list, first, thread);
     }
 
-    /** Drops each hint that fails, so a miss costs no more than the releases that left them. */
-    private @Nullable Entry tryLendOlder(int[] table, int list, Thread thread) {
-        if (table[list + USER] != (int) thread.getId()) {
-            noteClash(table, list, thread);
-        }
-        while (table[list + TOP] != SlotSet.NONE) {
-            int depth = table[list + DEPTH];
-            int older = table[list + RING + (depth & RING_MASK)];
-            table[list + RING + (depth & RING_MASK)] = SlotSet.NONE;
-            table[list + DEPTH] = depth - 1;
-            table[list + TOP] = older;
-            Entry entry = slots.guess(older);
-            if (entry.tryLendInPlace()) {
-                return entry;
+    /** A favourite that is busy with someone else's loan is dropped, or two threads would fight over its cache line. */
+    private @Nullable Entry tryLendLater(Entry[] table, int list, Entry first, Thread thread) {
+        Entry missed = first;
+        for (int way = 1; missed.holder == thread && missed.isLent(); way++) {
+            if (way == WAYS) {
+                return null;
             }
+            missed = table[list + way];
+            if (missed.tryLendInPlace()) {
+                return missed;
+            }
+        }
+        if (missed != none) {
+            drop(table, list, missed);
         }
         return null;
     }
 
-    private void noteClash(int[] table, int list, Thread thread) {
-        table[list + USER] = (int) thread.getId();
-        table[list + CLASHES]++;
-        if (table[list + CLASHES] % CLASHES_BEFORE_REHASH == 0 && !crowded) {
-            crowded = true;
-            engine.upkeep.request();
+    private void drop(Entry[] table, int list, Entry unwanted) {
+        int kept = list;
+        for (int way = list; way < list + WAYS; way++) {
+            Entry entry = table[way];
+            if (entry != none) {
+                table[way] = none;
+                if (entry != unwanted) {
+                    table[kept++] = entry;
+                }
+            }
+        }
+    }
+
+    /**
+     * Lends an entry from this thread's stack, and makes it a favourite if there is room. Each hint is tried once, so
+     * misses cost no more than the releases that left them.
+     */
+    @Nullable
+    Entry tryLendStacked(Thread thread) {
+        int[] table = stacks;
+        int stack = stackOf(thread, table);
+        while (true) {
+            int depth = table[stack + DEPTH];
+            int top = stack + RING + (depth & RING_MASK);
+            int slot = table[top];
+            if (slot == SlotSet.NONE) {
+                return null;
+            }
+            table[top] = SlotSet.NONE;
+            table[stack + DEPTH] = depth - 1;
+            Entry entry = slots.guess(slot);
+            if (entry.tryLendInPlace()) {
+                favourIfRoom(thread, entry);
+                return entry;
+            }
+        }
+    }
+
+    /** Notes a released entry that was not this thread's favourite when it was lent. */
+    void push(Thread thread, Entry entry) {
+        int[] table = stacks;
+        int stack = stackOf(thread, table);
+        int depth = table[stack + DEPTH] + 1;
+        table[stack + DEPTH] = depth;
+        table[stack + RING + (depth & RING_MASK)] = entry.slot;
+    }
+
+    /** Notes any released entry. */
+    void remember(Thread thread, Entry entry) {
+        Entry[] table = favourites;
+        if (table[listOf(thread, table)] != entry) {
+            push(thread, entry);
+        }
+    }
+
+    private void favourIfRoom(Thread thread, Entry entry) {
+        Entry[] table = favourites;
+        int list = listOf(thread, table);
+        if (table[list + WAYS - 1] != none) {
+            return;
+        }
+        for (int way = list; way < list + WAYS && table[way] != entry; way++) {
+            if (table[way] == none) {
+                table[way] = entry;
+                noteUser(thread);
+                return;
+            }
+        }
+    }
+
+    private void noteUser(Thread thread) {
+        int[] table = stacks;
+        int stack = stackOf(thread, table);
+        if (table[stack + USER] != (int) thread.getId()) {
+            table[stack + USER] = (int) thread.getId();
+            table[stack + CLASHES]++;
+            if (table[stack + CLASHES] % CLASHES_BEFORE_REHASH == 0 && !crowded) {
+                crowded = true;
+                engine.upkeep.request();
+            }
         }
     }
 
@@ -99,9 +177,10 @@ final class Affinity {
         if (now < nextRehashAt) {
             return nextRehashAt;
         }
-        int count = lists.length / STRIDE;
-        if (count < MOST_LISTS && count < 16L * engine.capacity.max()) {
-            lists = new int[2 * count * STRIDE];
+        int lists = favourites.length / WAYS;
+        if (lists < MOST_LISTS && lists < 16L * engine.capacity.max()) {
+            favourites = noFavourites(2 * lists);
+            stacks = new int[2 * lists * STRIDE];
         }
         multiplier = ThreadLocalRandom.current().nextLong();
         nextRehashAt = now + REHASH_INTERVAL;
@@ -109,7 +188,21 @@ final class Affinity {
         return Time.NEVER;
     }
 
-    private int listOf(Thread thread, int[] table) {
-        return (int) ((thread.getId() * multiplier) >>> Integer.SIZE) & (table.length - STRIDE);
+    private Entry[] noFavourites(int lists) {
+        Entry[] table = new Entry[lists * WAYS];
+        Arrays.fill(table, none);
+        return table;
+    }
+
+    private int listOf(Thread thread, Entry[] table) {
+        return (hash(thread) & -WAYS) & (table.length - 1);
+    }
+
+    private int stackOf(Thread thread, int[] table) {
+        return (hash(thread) * (STRIDE / WAYS)) & (table.length - STRIDE);
+    }
+
+    private int hash(Thread thread) {
+        return (int) ((thread.getId() * multiplier) >>> Integer.SIZE);
     }
 }

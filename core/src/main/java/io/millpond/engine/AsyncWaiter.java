@@ -77,11 +77,11 @@ final class AsyncWaiter<L> extends Waiter implements Runnable {
         try {
             onExecutor(() -> {
                 if (!future.complete(loan)) {
-                    Returns.release(entry, stamp, null);
+                    engine.returns.releaseByCas(entry, stamp, false);
                 }
             });
         } catch (Throwable rejection) {
-            Returns.release(entry, stamp, null);
+            engine.returns.releaseByCas(entry, stamp, false);
             future.completeExceptionally(rejection);
         }
     }

@@ -140,14 +140,14 @@ public final class Entry extends EntryRecord {
     /** Returns the resource, or null if the loan has ended. */
     public @Nullable Object resourceOf(long stamp) {
         Object lent = resource;
-        return isLive(state, stamp) ? lent : null;
+        return isFastLoan(stamp) || isLive(state, stamp) ? lent : null;
     }
 
     // Ending a loan
 
     /** Ends an undisturbed loan without a CAS. Only the acquiring thread may call it. */
     boolean tryReturnByStore(long stamp) {
-        if (state != stamp || returned - stamp >= 0) {
+        if (!isFastLoan(stamp)) {
             return false;
         }
         RETURNED.setRelease(this, stamp);
@@ -289,7 +289,7 @@ public final class Entry extends EntryRecord {
     }
 
     boolean isLendableInLane() {
-        return ((long) STATE.getOpaque(this) & (PHASE | DOOMED)) == SEATED;
+        return ((long) STATE.get(this) & (PHASE | DOOMED)) == SEATED;
     }
 
     /** For the lane's own thread. */
@@ -298,7 +298,7 @@ public final class Entry extends EntryRecord {
     }
 
     void setTurns(long next) {
-        TURNS.setOpaque(this, next);
+        turns = next;
     }
 
     // Looking
@@ -314,6 +314,10 @@ public final class Entry extends EntryRecord {
 
     long loans() {
         return (activity() + 1) >>> 1;
+    }
+
+    boolean isLent() {
+        return phase(state) == LENT;
     }
 
     boolean isAvailable() {
@@ -353,6 +357,11 @@ public final class Entry extends EntryRecord {
         // A lane's loan is over once its entry is unseated by force.
         long closingTurn = phase(seen) == SEATED ? 0 : laneTurns & 1;
         return 2 * generationOf(seen) + laneTurns + closingTurn - (isLive(seen, stampOf(seen)) ? 1 : 0);
+    }
+
+    /** Whether the loan was live and undisturbed. In the other order, a later loan's store could pass for none. */
+    private boolean isFastLoan(long stamp) {
+        return returned != stamp && state == stamp;
     }
 
     private boolean isLive(long seen, long stamp) {
@@ -397,6 +406,6 @@ public final class Entry extends EntryRecord {
     }
 
     private boolean swap(long expected, long next) {
-        return STATE.compareAndSet(this, expected, next);
+        return (long) STATE.compareAndExchange(this, expected, next) == expected;
     }
 }

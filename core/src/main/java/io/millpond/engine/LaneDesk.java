@@ -47,11 +47,29 @@ public final class LaneDesk {
 
     /** Returns the resource, or null if the ticket is not that of a live loan. */
     public @Nullable Object get(long ticket) {
-        Entry entry = liveEntryOf(ticket);
+        Entry first = entries[0];
+        Entry entry = isPlainLoanOf(first, ticket) ? first : liveEntryOf(ticket);
         return entry == null ? null : entry.resource;
     }
 
     public boolean release(long ticket) {
+        Entry first = entries[0];
+        if (isPlainLoanOf(first, ticket) && !resets) {
+            first.setTurns(first.turns() + 1);
+            return true;
+        }
+        return releaseAnother(ticket);
+    }
+
+    private boolean isPlainLoanOf(Entry entry, long ticket) {
+        return Thread.currentThread() == openTo && entry.isLendableInLane() && isLoanOf(entry, ticket);
+    }
+
+    private static boolean isLoanOf(Entry entry, long ticket) {
+        return ticketOf(entry, entry.turns()) == ticket && Entry.isOnLoan(entry.turns());
+    }
+
+    private boolean releaseAnother(long ticket) {
         Entry entry = liveEntryOf(ticket);
         if (entry == null) {
             return false;
@@ -144,8 +162,7 @@ public final class LaneDesk {
             return null;
         }
         Entry entry = entries[seat];
-        long turn = entry.turns();
-        return Entry.isOnLoan(turn) && ticketOf(entry, turn) == ticket && entry.isSeated() ? entry : null;
+        return isLoanOf(entry, ticket) && entry.isSeated() ? entry : null;
     }
 
     private static long ticketOf(Entry entry, long turn) {

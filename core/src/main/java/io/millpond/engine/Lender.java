@@ -19,18 +19,11 @@ public final class Lender {
         this.affinity = affinity;
     }
 
-    /** Lends one of this thread's usual entries, or returns null. This is the whole fast path. */
-    public @Nullable Entry tryUsual() {
-        if (!gate.isClear()) {
-            return null;
-        }
+    /** Lends one of this thread's favourites, or returns null. This is the whole fast path. */
+    public @Nullable Entry tryFavourite() {
         Thread thread = Thread.currentThread();
-        Entry entry = affinity.tryLend(thread);
-        // The comparison saves a collector barrier.
-        if (entry != null && entry.holder != thread) {
-            entry.holder = thread;
-        }
-        return entry;
+        Entry entry = gate.isClear() ? affinity.tryLendFavourite(thread) : null;
+        return entry == null ? null : heldBy(thread, entry);
     }
 
     /** Lends any free entry. On a miss it starts growth and returns null. */
@@ -41,7 +34,13 @@ public final class Lender {
 
     /** Waits for an entry, or throws the observer's exception. */
     public Entry acquire(long timeout) throws InterruptedException {
-        Entry entry = tryUsual();
+        Entry entry = tryFavourite();
+        return entry != null ? entry : acquireAnother(timeout);
+    }
+
+    /** As {@link #acquire}, for a caller that has tried its favourites. */
+    public Entry acquireAnother(long timeout) throws InterruptedException {
+        Entry entry = tryStacked();
         return entry != null ? entry : acquireSlowly(timeout);
     }
 
@@ -49,6 +48,26 @@ public final class Lender {
     public @Nullable Entry tryAtOnce(long timeout) {
         Entry entry = tryUsual();
         return entry != null ? entry : tryOthers(timeout == 0);
+    }
+
+    /** Lends an entry from this thread's list, or returns null. */
+    public @Nullable Entry tryUsual() {
+        Entry entry = tryFavourite();
+        return entry != null ? entry : tryStacked();
+    }
+
+    private @Nullable Entry tryStacked() {
+        Thread thread = Thread.currentThread();
+        Entry entry = gate.isClear() ? affinity.tryLendStacked(thread) : null;
+        return entry == null ? null : heldBy(thread, entry);
+    }
+
+    /** The comparison saves a collector barrier. */
+    private static Entry heldBy(Thread thread, Entry entry) {
+        if (entry.holder != thread) {
+            entry.holder = thread;
+        }
+        return entry;
     }
 
     private @Nullable Entry tryAcquireSlowly() {
@@ -118,7 +137,7 @@ public final class Lender {
         if (!mayBarge()) {
             return null;
         }
-        Entry entry = gate.isClear() ? null : affinity.tryLend(Thread.currentThread());
+        Entry entry = gate.isClear() ? null : affinity.tryLendAny(Thread.currentThread());
         if (entry == null) {
             entry = evenStale ? engine.stock.takeAny(true) : engine.stock.takeFresh(true);
         }
@@ -142,16 +161,13 @@ public final class Lender {
 
     /** Notes who has a newly lent entry. */
     Entry begin(Entry entry, Thread holder, @Nullable Throwable origin) {
-        if (entry.holder != holder) {
-            entry.holder = holder;
-        }
         if (origin != null) {
             entry.origin = origin;
         }
         if (engine.settings.tracking().holdTiming()) {
             entry.lentAt = engine.now();
         }
-        return entry;
+        return heldBy(holder, entry);
     }
 
     @Nullable

@@ -20,17 +20,18 @@ public final class Returns {
         plain = engine.settings.hasPlainReturns();
     }
 
-    /** Gives a loan back. The first branch is the whole fast path. */
-    public static void release(Entry entry, long stamp, @Nullable Thread owner) {
-        Returns returns = entry.engine.returns;
+    /** Gives a loan back. For a thread's favourite entry, the first branch is the whole fast path. */
+    public static void release(Entry entry, long stamp, @Nullable Thread owner, boolean favourite) {
         Thread thread = Thread.currentThread();
         if (thread == owner && entry.tryReturnByStore(stamp)) {
-            returns.affinity.remember(thread, entry);
+            if (!favourite) {
+                entry.engine.affinity.push(thread, entry);
+            }
             if (!entry.isUndisturbed(stamp)) {
-                returns.settle(entry);
+                entry.engine.returns.settle(entry);
             }
         } else {
-            returns.releaseByCas(entry, stamp, isStranger(owner));
+            entry.engine.returns.releaseByCas(entry, stamp, isStranger(owner));
         }
     }
 
@@ -47,7 +48,7 @@ public final class Returns {
     /** Ends a loan whose work failed: the resource is destroyed unless the user's rule keeps it. */
     public static void releaseAfter(Throwable failure, Entry entry, long stamp, @Nullable Thread owner) {
         if (entry.engine.returns.isKeptAfter(failure)) {
-            release(entry, stamp, owner);
+            release(entry, stamp, owner, false);
         } else {
             invalidate(entry, stamp, owner);
         }
