@@ -9,8 +9,10 @@ module io.millpond {
     requires org.jctools.core;
     requires static micrometer.core;
     requires static org.jspecify;
+    requires static redis.clients.jedis;
 
     exports io.millpond;
+    exports io.millpond.redis;
     exports io.millpond.socket;
     exports io.millpond.micrometer;
 }
