@@ -44,12 +44,11 @@ final class JdbcLender implements Lender {
         return new JdbcLender(source, source, spec);
     }
 
+    /** Starts empty and is filled by the constructor, since a borrow can hang if it races with Agroal's own filling. */
     static Lender agroal(Spec spec) throws SQLException {
         AgroalDataSource source = AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
                 .connectionPoolConfiguration(pool -> pool.maxSize(spec.size())
-                        .minSize(spec.initialSize())
                         .acquisitionTimeout(ObjectLender.PATIENCE)
-                        .initialSize(spec.initialSize())
                         .connectionFactoryConfiguration(factory -> factory.connectionProviderClassName(DRIVER)
                                 .jdbcUrl(NothingDriver.url(spec))
                                 .trackJdbcResources(false))));
