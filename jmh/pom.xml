@@ -122,13 +122,14 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <!-- The redis workload starts its server with the same two classes as the tests. -->
+              <!-- The redis workload starts its server with the same classes as the tests. -->
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
                 <root>${project.basedir}/../core/src/test/java</root>
               </compileSourceRoots>
               <includes>
                 <include>io/millpond/bench/**/*.java</include>
+                <include>io/millpond/network/Certificate.java</include>
                 <include>io/millpond/testing/RedisServer.java</include>
                 <include>io/millpond/testing/ServerProcess.java</include>
               </includes>

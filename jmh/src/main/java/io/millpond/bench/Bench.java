@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -97,14 +98,14 @@ public final class Bench implements Callable<Integer> {
         System.exit(new CommandLine(new Bench())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean misuse = failure instanceof IllegalArgumentException;
-                    System.err.println("bench: " + (misuse ? failure.getMessage() : failure));
+                    System.err.println("bench: " + (failure instanceof IOException ? failure : failure.getMessage()));
                     return misuse ? ExitCode.USAGE : ExitCode.SOFTWARE;
                 })
                 .execute(arguments));
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException, RunnerException {
         Selection selection = new Selection(catalogue, workloads, contenders);
         if (list) {
             selection.rows().forEach(Bench::describe);
@@ -139,7 +140,8 @@ public final class Bench implements Callable<Integer> {
         return name.replaceAll("[^\\w.+=-]+", "_");
     }
 
-    private List<String> measure(Selection selection, Results results) throws IOException {
+    private List<String> measure(Selection selection, Results results)
+            throws IOException, InterruptedException, RunnerException {
         if (quick && lengthy) {
             throw new IllegalArgumentException("Choose either --quick or --long.");
         }
@@ -152,6 +154,7 @@ public final class Bench implements Callable<Integer> {
             throw new IllegalArgumentException("That leaves nothing to run.");
         }
         Forks forks = new Forks(jvmFlags, profilers, verbose);
+        forks.checkFlags();
         Files.createDirectories(results.folder());
         Files.writeString(results.machine(), Machine.describe(forks.jvmFlags()));
         return new Contests(forks, quick ? Effort.QUICK : lengthy ? Effort.LONG : Effort.NORMAL, results).run(chosen);

@@ -12,8 +12,11 @@ import io.millpond.bench.report.Results;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.RunnerException;
 
 /**
  * Runs rows in rounds of one fork each, so that a drift in the machine's speed falls on all contenders alike. After the
@@ -33,7 +36,7 @@ final class Contests {
     }
 
     /** Runs the chosen entries of each row, and returns the names of those that failed. */
-    List<String> run(Map<Row, List<Entry>> chosen) throws IOException {
+    List<String> run(Map<Row, List<Entry>> chosen) throws IOException, RunnerException {
         int number = 0;
         for (Map.Entry<Row, List<Entry>> contest : chosen.entrySet()) {
             Row row = contest.getKey();
@@ -43,19 +46,21 @@ final class Contests {
         return failures;
     }
 
-    private void run(Row row, List<Entry> remaining) throws IOException {
+    private void run(Row row, List<Entry> remaining) throws IOException, RunnerException {
         Effort.Schedule schedule = effort.schedule(row.kind());
-        for (Entry entry : remaining) {
-            results.forget(row, entry);
-        }
         for (int fork = 1; fork <= schedule.forks(); fork++) {
             for (Entry entry : List.copyOf(remaining)) {
-                if (forks.run(entry, schedule, results.json(row, entry, fork))) {
-                    progress(entry, fork, summary(row, entry));
-                } else {
+                Collection<RunResult> measured = forks.run(entry, schedule);
+                if (fork == 1) {
+                    results.forget(row, entry);
+                }
+                if (measured.isEmpty()) {
                     progress(entry, fork, "FAILED");
                     failures.add(row.id() + " " + entry.name());
                     remaining.remove(entry);
+                } else {
+                    results.save(row, entry, fork, measured);
+                    progress(entry, fork, summary(row, entry));
                 }
             }
             Standings standings = results.standings(row);

@@ -9,16 +9,13 @@ import io.millpond.bench.plan.Job;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.results.format.ResultFormatFactory;
-import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.BenchmarkException;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
@@ -27,6 +24,7 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Utils;
 
 /** Has JMH run one entry in one new JVM. */
 final class Forks {
@@ -47,8 +45,24 @@ final class Forks {
         return jvmFlags;
     }
 
-    /** Saves the fork's JSON and returns true, or shows why the fork failed and returns false. */
-    boolean run(Entry entry, Effort.Schedule schedule, Path json) throws IOException {
+    /** Refuses flags that the JVM would, which would otherwise fail every fork in turn. */
+    void checkFlags() throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(jvmFlags);
+        command.add(0, Utils.getCurrentJvm());
+        command.add("-version");
+        Process java = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(java.getInputStream().readAllBytes(), UTF_8);
+        if (java.waitFor() != 0) {
+            throw new IllegalArgumentException("The JVM refuses the flags " + jvmFlags + ":\n" + output.strip());
+        }
+    }
+
+    /**
+     * Returns the fork's results, or shows why its benchmark failed and returns none.
+     *
+     * @throws RunnerException if JMH can run nothing, as when a profiler is unknown or another run holds its lock
+     */
+    Collection<RunResult> run(Entry entry, Effort.Schedule schedule) throws RunnerException {
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         PrintStream output = new PrintStream(verbose ? System.err : log, true, UTF_8) {
             @Override
@@ -57,17 +71,16 @@ final class Forks {
             }
         };
         try {
-            Collection<RunResult> results = new Runner(
+            return new Runner(
                             options(entry, schedule),
                             OutputFormatFactory.createFormatInstance(output, VerboseMode.NORMAL))
                     .run();
-            Files.createDirectories(json.getParent());
-            ResultFormatFactory.getInstance(ResultFormatType.JSON, json.toString())
-                    .writeOut(results);
-            return true;
         } catch (RunnerException e) {
-            System.err.println(log.toString(UTF_8) + e.getMessage());
-            return false;
+            if (!(e.getCause() instanceof BenchmarkException)) {
+                throw e;
+            }
+            System.err.println(log.toString(UTF_8));
+            return List.of();
         }
     }
 

@@ -136,7 +136,8 @@ public final class Catalogue {
                         against(STORMPOT_NO_EXPIRY))
                 .heldTo(
                         new Ratio(Figure.RATE, 1, Rivals.STARVING_NO_ONE),
-                        new Ratio(Figure.WORST, 1, Rivals.FAST_AND_STARVING_NO_ONE));
+                        new Ratio(Figure.WORST, 1, Rivals.FAST_AND_STARVING_NO_ONE),
+                        Limit.NO_ONE_STARVED);
     }
 
     private Row io() {
@@ -155,7 +156,7 @@ public final class Catalogue {
                         Kind.WAITS,
                         crowd(id, callers, size),
                         against(stormpot))
-                .heldTo(new Ratio(Figure.WORST, 10, Rivals.BEST), fasterThanAll(0.95));
+                .heldTo(new Ratio(Figure.WORST, 10, Rivals.BEST), fasterThanAll(0.95), Limit.NO_ONE_STARVED);
     }
 
     private Row oneShot() {

@@ -10,7 +10,7 @@ public enum Effort {
     public Schedule schedule(Kind kind) {
         return switch (kind) {
             case LOOP, ONE_SHOT, LATENCY ->
-                pick(new Schedule(1, 4, 2, 150), new Schedule(3, 3, 3, 350), new Schedule(5, 5, 5, 1000));
+                pick(new Schedule(1, 3, 2, 150), new Schedule(3, 3, 3, 350), new Schedule(5, 5, 5, 1000));
             case WAITS, REQUESTS ->
                 pick(new Schedule(1, 2, 5, 200), new Schedule(2, 2, 5, 700), new Schedule(3, 2, 5, 3000));
             case BURST -> pick(new Schedule(1, 0, 1, 0), new Schedule(1, 0, 1, 0), new Schedule(3, 0, 1, 0));

@@ -8,6 +8,8 @@ record Limit(Figure figure, double most, String label) implements Target {
     /** The counter is the whole JVM's, and JMH itself allocates a little in each iteration. */
     static final Limit NO_GARBAGE = new Limit(Figure.BYTES, 0.05, "0 B");
 
+    static final Limit NO_ONE_STARVED = new Limit(Figure.STARVED, 0, "0");
+
     @Override
     public Outcome judge(Standings standings) {
         double value = standings.subject().map(score -> score.get(figure)).orElse(Double.NaN);

@@ -18,7 +18,9 @@ record Rivals(String label, Predicate<Entry> candidates, UnaryOperator<List<Scor
 
     /** A pool that is many times slower can have short waits, but it is not the one to match. */
     static final Rivals FAST_AND_STARVING_NO_ONE = new Rivals(
-            "those peers within half of that rate", Entry::isPeer, scores -> withinHalfOfFastest(fair(scores)));
+            "the best such peer with at least half that rate",
+            Entry::isPeer,
+            scores -> withinHalfOfFastest(fair(scores)));
 
     static Rivals named(String name) {
         return new Rivals(name, entry -> entry.name().equals(name), scores -> scores);

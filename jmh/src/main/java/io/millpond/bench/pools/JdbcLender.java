@@ -65,7 +65,7 @@ final class JdbcLender implements Lender {
         config.setSemaphoreSize(spec.size());
         config.setMaxWait(ObjectLender.PATIENCE.toMillis());
         BeeDataSource source = new BeeDataSource(config);
-        return new JdbcLender(source, source::close, spec);
+        return new JdbcLender(source, source, spec);
     }
 
     @Override

@@ -10,15 +10,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
 
 /** A folder of results: JMH's JSON for each fork, and the report drawn from them. */
 public record Results(Path folder) {
-    /** Where a fork's JSON belongs. Forks are numbered from 1. */
-    public Path json(Row row, Entry entry, int fork) {
-        return folder.resolve("json").resolve(row.id()).resolve(entry.name() + "." + fork + ".json");
+    /** Writes a fork's JSON. Forks are numbered from 1. */
+    public void save(Row row, Entry entry, int fork, Collection<RunResult> measured) throws IOException {
+        Path file = json(row, entry, fork);
+        Files.createDirectories(file.getParent());
+        ResultFormatFactory.getInstance(ResultFormatType.JSON, file.toString()).writeOut(measured);
     }
 
     /** The file that says where the results were measured. */
@@ -62,6 +68,10 @@ public record Results(Path folder) {
         }
         measured.removeIf(standings -> standings.scores().isEmpty());
         return measured;
+    }
+
+    private Path json(Row row, Entry entry, int fork) {
+        return folder.resolve("json").resolve(row.id()).resolve(entry.name() + "." + fork + ".json");
     }
 
     private List<Path> saved(Row row, Entry entry) {

@@ -9,7 +9,13 @@ import io.millpond.bench.measure.Usage;
 import io.millpond.bench.pools.Contender;
 import io.millpond.bench.pools.Lender;
 import io.millpond.bench.pools.Spec;
+import io.millpond.network.Certificate;
 import io.millpond.testing.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import javax.net.ssl.SSLContext;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
@@ -45,8 +51,31 @@ public class Redis {
 
     @Setup
     public void startServer() throws Exception {
-        server = RedisServer.start();
-        uri = server.uri().toString();
+        server = tls ? startWithTls() : RedisServer.start();
+        uri = (tls ? "rediss://" : "redis://") + server.host() + ":" + server.port();
+    }
+
+    /** The clients trust the server through this JVM's default context. */
+    private static RedisServer startWithTls() throws IOException, GeneralSecurityException {
+        SSLContext.setDefault(Certificate.context());
+        Path folder = Files.createTempDirectory("millpond-bench");
+        Path pem = Certificate.writePem(folder);
+        try {
+            return RedisServer.start(
+                    "--port",
+                    "0",
+                    "--tls-port",
+                    RedisServer.PORT,
+                    "--tls-auth-clients",
+                    "no",
+                    "--tls-cert-file",
+                    pem.toString(),
+                    "--tls-key-file",
+                    pem.toString());
+        } finally {
+            Files.delete(pem);
+            Files.delete(folder);
+        }
     }
 
     @Benchmark
