@@ -6,6 +6,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -39,6 +40,7 @@ public final class Secrets {
     private static final Pattern SETTING_NAME = Pattern.compile("(?<![\\w.-])([\\w.-]++)\\s*+=\\s*+");
     private static final Pattern SETTING_VALUE = Pattern.compile("\\{(?:[^}]++|}})*+}|\"[^\"]*+\"|'[^']*+'|[^&;]*+");
     private static final Pattern URL_PUNCTUATION = Pattern.compile("[\\s:/?#@&;,=(){}\\[\\]\"']+");
+    private static final Pattern QUOTED_URL = Pattern.compile("(?:jdbc:|://)\\S+");
     private static final Pattern NEXT_SETTING = Pattern.compile("(?:\\)?[,(]+|\\)/[^?]*\\?)[\\w.-]+=|\\)/");
 
     /** {@code //user:secret@host}, {@code //secret@host} and Oracle's {@code :user/secret@host}. */
@@ -114,7 +116,16 @@ public final class Secrets {
      * same SQLState and vendor code; any other names the original class in its message.
      */
     public Exception scrub(Exception failure) {
-        return shows(failure) ? copy(failure, Collections.newSetFromMap(new IdentityHashMap<>())) : failure;
+        List<String> texts = textsOf(failure);
+        Secrets all = this;
+        // A data source or client that was configured elsewhere can quote a URL that we were never shown.
+        Matcher quotedUrl = QUOTED_URL.matcher(String.join(" ", texts));
+        while (quotedUrl.find()) {
+            all = all.andUrl(quotedUrl.group());
+        }
+        boolean clean = all.spellings.isEmpty()
+                || texts.stream().noneMatch(all.pattern().asPredicate());
+        return clean ? failure : all.copy(failure, Collections.newSetFromMap(new IdentityHashMap<>()));
     }
 
     private Secrets andSetting(String value) {
@@ -122,11 +133,9 @@ public final class Secrets {
         return value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false") ? this : and(value);
     }
 
-    private boolean shows(Throwable failure) {
-        if (spellings.isEmpty()) {
-            return false;
-        }
-        Pattern secret = pattern();
+    /** All that a log could show of a failure, apart from class names and stack traces. */
+    private static List<String> textsOf(Throwable failure) {
+        List<String> texts = new ArrayList<>();
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Throwable> unread = new ArrayDeque<>(List.of(failure));
         while (!unread.isEmpty()) {
@@ -134,10 +143,7 @@ public final class Secrets {
             if (!seen.add(next)) {
                 continue;
             }
-            String printed = next.toString().replace(next.getClass().getName(), "");
-            if (secret.matcher(printed + ' ' + next.getMessage()).find()) {
-                return true;
-            }
+            texts.add(next.toString().replace(next.getClass().getName(), "") + ' ' + next.getMessage());
             Collections.addAll(unread, next.getSuppressed());
             if (next.getCause() != null) {
                 unread.add(next.getCause());
@@ -146,7 +152,7 @@ public final class Secrets {
                 unread.add(sql.getNextException());
             }
         }
-        return false;
+        return texts;
     }
 
     private Exception copy(Throwable original, Set<Throwable> seen) {

@@ -58,6 +58,12 @@ class SecretsTest {
     }
 
     @Test
+    void masksAUrlThatOnlyTheFailureQuotes() {
+        Exception copy = Secrets.NONE.scrub(new IOException("no driver for jdbc:any://host?password=hunter2 here"));
+        assertEquals("java.io.IOException: no driver for jdbc:any://host?password=**** here", copy.getMessage());
+    }
+
+    @Test
     void leavesACleanFailureAsItIs() {
         IOException failure = new IOException("refused");
         assertSame(failure, Secrets.NONE.and("hunter2").scrub(failure));
