@@ -12,6 +12,7 @@ module io.millpond {
     requires static redis.clients.jedis;
 
     exports io.millpond;
+    exports io.millpond.jdbc;
     exports io.millpond.redis;
     exports io.millpond.socket;
     exports io.millpond.micrometer;

@@ -1,0 +1,75 @@
+package io.millpond.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Wrapper;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for one of the driver's objects, and works only as long as the loan in which it was made. */
+abstract class Guard extends Activity {
+    private final ConnectionLoan loan;
+
+    Guard(ConnectionLoan loan) {
+        this.loan = loan;
+    }
+
+    /** The driver's object. */
+    abstract Object raw();
+
+    final ConnectionLoan loan() {
+        return loan;
+    }
+
+    /** Guards results that this object produced. */
+    @Nullable
+    ResultSet guardResults(@Nullable ResultSet results) throws SQLException {
+        return results == null ? null : ResultSetGuard.withoutStatement(loan, results);
+    }
+
+    /** Closes at the borrower's request, which does nothing a second time or after the loan. */
+    final void closeOnce() throws SQLException {
+        if (isUsable()) {
+            try {
+                closeRaw();
+            } catch (Throwable failure) {
+                loan.failed(failure);
+                throw failure;
+            }
+            finish();
+        }
+    }
+
+    final boolean isUsable() {
+        return loan.isOpen() && !isFinished();
+    }
+
+    public final <T> T unwrap(Class<T> type) throws SQLException {
+        return unwrap(loan, this, (Wrapper) raw(), type);
+    }
+
+    public final boolean isWrapperFor(Class<?> type) throws SQLException {
+        return isWrapperFor(loan, this, (Wrapper) raw(), type);
+    }
+
+    /** Whatever is done with the driver's own object cannot be seen, so handing it out counts as a session change. */
+    static <T> T unwrap(ConnectionLoan loan, Object guard, Wrapper raw, Class<T> type) throws SQLException {
+        return loan.call(() -> {
+            if (type.isInstance(guard)) {
+                return type.cast(guard);
+            }
+            T unwrapped = type.isInstance(raw) ? type.cast(raw) : raw.unwrap(type);
+            loan.note(SqlEffect.SESSION);
+            return unwrapped;
+        });
+    }
+
+    static boolean isWrapperFor(ConnectionLoan loan, Object guard, Wrapper raw, Class<?> type) throws SQLException {
+        loan.checkOpen();
+        return type.isInstance(guard) || type.isInstance(raw) || raw.isWrapperFor(type);
+    }
+
+    /** The driver's text for a statement or a value, which callers rely on, but only during the loan. */
+    final String describe() {
+        return loan.isOpen() ? raw().toString() : "Closed " + raw().getClass().getSimpleName();
+    }
+}
