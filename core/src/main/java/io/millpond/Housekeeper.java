@@ -31,7 +31,8 @@ public final class Housekeeper implements Agent {
 
     /**
      * Returns a housekeeper with no thread. Call {@link #doWork} from one thread at a time, at least once a millisecond.
-     * Opening and closing a pool work without it.
+     * Opening and closing a pool work without it: once {@code close} has returned, a late release hands its resource to
+     * a worker itself.
      */
     public static Housekeeper manual() {
         return new Housekeeper(Keeper.manual());

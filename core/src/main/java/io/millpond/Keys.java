@@ -30,6 +30,7 @@ final class Keys<K, T> {
 
     // Guarded by this object's lock.
     private final Map<Engine, K> running = new HashMap<>();
+    private final Map<K, Integer> runningPerKey = new HashMap<>();
     private Census ended = Census.EMPTY;
     private @Nullable PoolConfig sizes;
     private long opened;
@@ -82,6 +83,7 @@ final class Keys<K, T> {
                 engine.succeed(earlier);
             }
             running.put(engine, key);
+            runningPerKey.merge(key, 1, Integer::sum);
             newest.put(key, engine);
             return engine;
         }
@@ -158,7 +160,12 @@ final class Keys<K, T> {
     private void forget(Engine engine) {
         Census last = engine.census().countersOnly();
         synchronized (this) {
-            newest.remove(running.remove(engine), engine);
+            // The newest stays listed while an earlier one has loans out, to pass their count on to its successor.
+            K key = requireNonNull(running.remove(engine));
+            if (runningPerKey.merge(key, -1, Integer::sum) == 0) {
+                runningPerKey.remove(key);
+                newest.remove(key);
+            }
             ended = ended.plus(last);
         }
         if (stopIfDone()) {

@@ -6,7 +6,8 @@ import io.millpond.engine.TicketOffice;
 import java.time.Duration;
 
 /**
- * A pool's loans as {@code long} values, for code that may make no garbage. Only a caller that has to wait allocates.
+ * A pool's loans as {@code long} values, for code that may make no garbage. A caller that has to wait allocates, as may one that meets a
+ * releasing thread stalled in mid-step; nothing else does.
  *
  * <p>A ticket may be passed to another thread by any safe means, such as a ring buffer. A stale, repeated, made-up or
  * other pool's ticket ends nothing: a wrong number matches with a chance of one in 2<sup>44</sup>, and a stale ticket

@@ -3,48 +3,67 @@ package io.millpond.engine;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
-/** Times out the waiters that cannot do so themselves: futures, and threads under an injected clock. */
+/**
+ * Times out the waiters that cannot do so themselves: futures, and threads under an injected clock. The housekeeper
+ * finds them by following the line, so a wait that is over within a tick costs nothing here.
+ */
 final class Alarms {
     private static final int MOST_PER_STEP = 256;
 
     private final Engine engine;
-    private final Queue<Waiter> arrivals = new ConcurrentLinkedQueue<>();
+    private final Line line;
+    private volatile boolean inUse;
 
-    /** The housekeeper's own. */
+    // The housekeeper's own.
     private final Queue<Waiter> byDeadline =
             new PriorityQueue<>(1, Comparator.comparingLong(waiter -> waiter.deadline));
+    private @Nullable Waiter lastSeen;
 
-    Alarms(Engine engine) {
+    Alarms(Engine engine, Line line) {
         this.engine = engine;
+        this.line = line;
     }
 
-    void add(Waiter waiter) {
-        if (waiter.deadline != Time.NEVER) {
-            arrivals.add(waiter);
-            engine.upkeep.expectBy(waiter.deadline);
+    /** Says that a waiter who needs an alarm has joined the line. */
+    void expect(Waiter waiter) {
+        if (!inUse) {
+            inUse = true;
         }
+        engine.upkeep.expectBy(waiter.deadline);
     }
 
     /** Returns when to be called again. */
     long ring(long now) {
-        for (int moved = 0; moved < MOST_PER_STEP && !arrivals.isEmpty(); moved++) {
-            Waiter waiter = arrivals.remove();
-            if (waiter.isWaiting()) {
-                byDeadline.add(waiter);
-            }
-        }
+        boolean caughtUp = !inUse || followLine();
         if (byDeadline.size() > MOST_PER_STEP + 2L * engine.handoff.waiting()) {
             byDeadline.removeIf(waiter -> !waiter.isWaiting());
         }
         for (int rung = 0; rung < MOST_PER_STEP; rung++) {
             Waiter first = byDeadline.peek();
             if (first == null || (first.deadline > now && first.isWaiting())) {
-                return !arrivals.isEmpty() ? now : first == null ? Time.NEVER : first.deadline;
+                return !caughtUp ? now : first == null ? Time.NEVER : first.deadline;
             }
             engine.handoff.resolve(byDeadline.remove(), Refusal.TIMEOUT);
         }
         return now;
+    }
+
+    private boolean followLine() {
+        for (int seen = 0; seen < MOST_PER_STEP; seen++) {
+            Waiter next = line.after(lastSeen);
+            if (next == null) {
+                if (line.oldest() == null) {
+                    lastSeen = null;
+                }
+                return true;
+            }
+            if (next.isWaiting() && next.needsAlarm()) {
+                byDeadline.add(next);
+            }
+            lastSeen = next;
+        }
+        return false;
     }
 }

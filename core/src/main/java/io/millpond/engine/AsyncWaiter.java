@@ -30,7 +30,7 @@ final class AsyncWaiter<L> extends Waiter implements Runnable {
         }
         if (waiter.isWaiting()) {
             waiter.future.handle(waiter::leaveLine);
-            engine.alarms.add(waiter);
+
             if (engine.canSupply()) {
                 engine.upkeep.request();
             }

@@ -7,14 +7,15 @@ abstract class Call extends Job {
     final Hook hook;
     final long startedAt;
 
-    /** It outlived the call timeout and was interrupted. Only upkeep rounds use it. */
+    /** It outlived the call timeout and was interrupted. Written in upkeep rounds, under this call's lock. */
     boolean overdue;
 
     /** The pool has stopped waiting for it. */
     volatile boolean writtenOff;
 
-    /** Guarded by this call's lock, so that an interrupt cannot reach the worker's next job. */
+    // Guarded by this call's lock, so that an interrupt cannot reach the worker's next job.
     private @Nullable Thread runner;
+    private boolean performed;
 
     Call(Engine engine, Hook hook, long startedAt) {
         super(engine);
@@ -49,21 +50,33 @@ abstract class Call extends Job {
         }
     }
 
+    /** Marks the call as overdue, and counts it as hung for as long as it has a worker or waits for one. */
     final synchronized void interrupt() {
         overdue = true;
+        if (!performed) {
+            engine.tally.add(Stat.HUNG);
+        }
         if (runner != null) {
             runner.interrupt();
         }
+    }
+
+    final synchronized boolean needsWorker() {
+        return !performed;
     }
 
     private synchronized void enter() {
         runner = Thread.currentThread();
     }
 
-    private synchronized void leave() {
-        runner = null;
+    final synchronized void leave() {
         if (overdue) {
-            Thread.interrupted();
+            engine.tally.add(Stat.HUNG, -1);
+            if (runner != null) {
+                Thread.interrupted();
+            }
         }
+        runner = null;
+        performed = true;
     }
 }

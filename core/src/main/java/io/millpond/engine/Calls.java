@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** The calls in flight, and their timeouts. Apart from the counts and {@link #ended}, only upkeep rounds use it. */
 final class Calls {
-    /** Each written-off call may pin a thread. Beyond this many, a hung call keeps its place in the pool. */
-    private static final int MOST_WRITTEN_OFF = 64;
+    /** With this many threads stuck in hung calls, a further one is not written off, and keeps its place in the pool. */
+    private static final int MOST_HUNG = 64;
 
     // After these, a call goes on, but a waiter no longer counts on it.
     private static final long PATIENCE_FOR_CHECK = 100 * Time.MILLISECOND;
@@ -19,7 +19,6 @@ final class Calls {
     private final List<Call> inFlight = new ArrayList<>();
     private final Queue<Call> ended = new ConcurrentLinkedQueue<>();
     private final AtomicIntegerArray running = new AtomicIntegerArray(Hook.values().length);
-    private int writtenOff;
 
     Calls(Engine engine) {
         this.engine = engine;
@@ -53,14 +52,14 @@ final class Calls {
         return count;
     }
 
+    boolean areAllOverdue() {
+        return inFlight.stream().allMatch(call -> call.overdue);
+    }
+
     /** Deals with the calls that have ended or hung. */
     void review(long now) {
         for (Call call = ended.poll(); call != null; call = ended.poll()) {
-            if (call.overdue) {
-                engine.tally.add(Stat.HUNG, -1);
-            }
             if (call.writtenOff) {
-                writtenOff--;
                 call.concludeLate(now);
             } else {
                 inFlight.remove(call);
@@ -92,16 +91,14 @@ final class Calls {
 
     private void giveUpOn(Call call, long now) {
         boolean isNews = !call.overdue;
-        boolean writeOff = writtenOff < MOST_WRITTEN_OFF;
+        boolean writeOff = !call.needsWorker() || engine.tally.get(Stat.HUNG) < MOST_HUNG;
         call.writtenOff = writeOff;
         if (isNews) {
-            engine.tally.add(Stat.HUNG);
             engine.tally.add(Stat.HUNG_CALLS);
             engine.notices.hung(call.hook);
             call.interrupt();
         }
         if (writeOff) {
-            writtenOff++;
             inFlight.remove(call);
             call.writeOff(now);
             count(call, -1);

@@ -20,21 +20,30 @@ final class Capacity {
     private volatile int max;
     private volatile int minIdle;
 
-    /** A closed pool for the same key, whose remaining resources count against this one's maximum. */
-    private volatile @Nullable Capacity predecessor;
+    /** Replaced, if at all, before the engine starts. */
+    private Lineage lineage;
 
-    private volatile @Nullable Capacity successor;
+    /** The engines that one key has had. What closed ones still have on loan counts against the newest one's maximum. */
+    private static final class Lineage {
+        final AtomicInteger occupied = new AtomicInteger();
+        volatile Engine newest;
+
+        Lineage(Engine first) {
+            newest = first;
+        }
+    }
 
     Capacity(Engine engine, @Nullable Budget budget) {
         this.engine = engine;
         share = budget == null ? null : new Share(engine, budget);
+        lineage = new Lineage(engine);
         max = engine.settings.sizes().max();
         minIdle = engine.settings.sizes().minIdle();
     }
 
     void succeed(Capacity earlier) {
-        predecessor = earlier;
-        earlier.successor = this;
+        lineage = earlier.lineage;
+        lineage.newest = engine;
     }
 
     int max() {
@@ -54,11 +63,7 @@ final class Capacity {
     }
 
     boolean isEmpty() {
-        return occupiedWithPredecessors() == 0;
-    }
-
-    boolean isAwaitingPredecessor() {
-        return occupied == 0 && !isEmpty();
+        return occupied == 0;
     }
 
     void resize(int newMinIdle, int newMax) {
@@ -81,7 +86,7 @@ final class Capacity {
                 return true;
             }
         }
-        if (share != null && !entry.isDoomed() && share.tryYield()) {
+        if (share != null && !entry.isDoomed() && share.tryYield(entry)) {
             engine.destroyer.retire(entry, Reason.REBALANCED);
             return true;
         }
@@ -128,7 +133,7 @@ final class Capacity {
     // Only upkeep rounds call these.
 
     boolean hasRoom() {
-        return occupiedWithPredecessors() < max;
+        return lineage.occupied.get() < max;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Rounds never overlap.
@@ -137,21 +142,26 @@ final class Capacity {
             return false;
         }
         occupied++;
+        lineage.occupied.incrementAndGet();
         return true;
     }
 
-    void born() {
+    void born(Entry entry, boolean wanted, long now) {
         live.incrementAndGet();
+        if (wanted && share != null) {
+            share.promise(entry, now);
+        }
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Rounds never overlap.
     void vacate() {
         occupied--;
+        lineage.occupied.decrementAndGet();
         if (share != null) {
             share.budget.giveBack(share);
         }
-        for (Capacity later = successor; later != null; later = later.successor) {
-            later.engine.upkeep.request();
+        if (lineage.newest != engine) {
+            lineage.newest.upkeep.request();
         }
     }
 
@@ -162,16 +172,5 @@ final class Capacity {
 
     boolean isShared() {
         return share != null;
-    }
-
-    private int occupiedWithPredecessors() {
-        int inherited = 0;
-        for (Capacity earlier = predecessor; earlier != null; earlier = earlier.predecessor) {
-            inherited += earlier.occupied;
-        }
-        if (inherited == 0 && predecessor != null) {
-            predecessor = null;
-        }
-        return occupied + inherited;
     }
 }

@@ -106,6 +106,10 @@ final class Checker {
         @Override
         void conclude(long now) {
             entry.checking = false;
+            if (!entry.proven && !entry.isDoomed() && engine.settings.checks().onEveryLoan()) {
+                engine.creator.firstCheckEnded(passed, now);
+            }
+            entry.proven = true;
             if (entry.isDoomed()) {
                 engine.destroyer.retire(entry);
             } else if (!passed || overdue) {

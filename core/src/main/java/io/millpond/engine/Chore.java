@@ -13,8 +13,8 @@ abstract class Chore {
     @Nullable
     Chore nextWoken;
 
-    /** Never, unless the chore is in its timeline. The housekeeper's own. */
-    long dueAt = Time.NEVER;
+    /** The housekeeper's own. */
+    Timeline.Appointment appointment = new Timeline.Appointment(this);
 
     Chore(Timeline timeline) {
         this.timeline = timeline;

@@ -4,14 +4,20 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs short tasks that call the user's code on workers. One runner drains the queue, so a task that posts another costs
  * no wake-up and no stack.
  */
 final class Courier {
-    /** A queue that moves by fewer tasks than this in a millisecond is held up by the user's code. */
+    /** A queue that moves by fewer tasks than this between looks is held up by the user's code. */
     private static final int HEALTHY_PACE = 8;
+
+    private static final int MOST_RUNNERS = 256;
+
+    /** A few microseconds, in which a busy pool posts again and so spares itself a wake-up. */
+    private static final int LINGERING_SPINS = Engine.CORES > 1 ? 256 : 0;
 
     private final Engine engine;
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
@@ -58,8 +64,10 @@ final class Courier {
             backlogSince = Time.NEVER;
             return;
         }
-        boolean measured = now - backlogSince >= Time.MILLISECOND;
-        if (measured && taken.get() - takenAtBacklog < HEALTHY_PACE && !runnerOnItsWay) {
+        // Each further runner takes longer to earn, in case more threads are no help.
+        int count = runners.get();
+        boolean measured = now - backlogSince >= (1 + count / 4) * Time.MILLISECOND;
+        if (measured && taken.get() - takenAtBacklog < HEALTHY_PACE && !runnerOnItsWay && count < MOST_RUNNERS) {
             runners.incrementAndGet();
             runnerOnItsWay = true;
             engine.workers.afterRound(new Runner());
@@ -91,10 +99,19 @@ final class Courier {
         }
 
         private void drain() {
-            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+            for (Runnable task = awaitTask(); task != null; task = awaitTask()) {
                 taken.incrementAndGet();
                 task.run();
             }
+        }
+
+        private @Nullable Runnable awaitTask() {
+            Runnable task = tasks.poll();
+            for (int spins = 0; task == null && spins < LINGERING_SPINS; spins++) {
+                Thread.onSpinWait();
+                task = tasks.poll();
+            }
+            return task;
         }
     }
 }

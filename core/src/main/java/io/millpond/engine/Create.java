@@ -58,6 +58,7 @@ final class Create extends Call {
     @Override
     boolean acceptRejection(Throwable rejection) {
         failure = rejection;
+        leave();
         engine.calls.ended(this);
         engine.upkeep.markDirty();
         return true;

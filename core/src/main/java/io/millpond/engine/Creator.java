@@ -14,6 +14,9 @@ final class Creator {
     private final Engine engine;
     private final Backoff backoff;
 
+    /** For a back end that accepts connections but fails their first check. */
+    private final Backoff unfitBackoff;
+
     /** The latest failure, until a create succeeds. */
     private volatile @Nullable Throwable failure;
 
@@ -30,6 +33,7 @@ final class Creator {
     Creator(Engine engine) {
         this.engine = engine;
         backoff = new Backoff(engine.settings.creation());
+        unfitBackoff = new Backoff(engine.settings.creation());
         Settings.Sizes sizes = engine.settings.sizes();
         initialLeft = sizes.initial();
         initialFailuresAllowed = sizes.needsAllInitial() ? 1 : MOST_INITIAL_FAILURES;
@@ -64,25 +68,28 @@ final class Creator {
         int creating = engine.calls.running(Hook.CREATE);
         if (starting) {
             initialLeft -= start(initialLeft, now);
-            starting = engine.calls.running(Hook.CREATE) > 0;
-            refilling = !starting && !hasStartFailed();
+            boolean goesOn = engine.calls.running(Hook.CREATE) > 0 && !engine.calls.areAllOverdue();
+            refilling = !goesOn && !hasStartFailed();
+            starting = goesOn;
             return refilling ? now : Time.NEVER;
         }
         if (engine.capacity.isFull()) {
             forgetWant();
             recover();
         }
-        boolean paused = now < backoff.retryAt();
+        long retryAt = Math.max(backoff.retryAt(), unfitBackoff.retryAt());
+        boolean paused = now < retryAt;
         if (paused || !engine.gate.isLending() || hasStartFailed()) {
             engine.capacity.seekRoom(false, now);
-            return paused ? backoff.retryAt() : Time.NEVER;
+            return paused ? retryAt : Time.NEVER;
         }
         int prompt = engine.calls.prompt(Hook.CREATE, now);
         int urgent = Math.max(engine.checker.uncoveredWaiters(now), isWanted(now) ? 1 : 0) - prompt;
         refilling |= urgent > 0;
         int spare = refilling ? engine.sweeper.target() - engine.capacity.live() - creating : 0;
         // While creation fails there is one attempt at a time, wanted or not, so that recovery is noticed.
-        int started = start(failure == null ? Math.max(urgent, spare) : 1 - prompt, now);
+        int due = failure == null ? Math.max(urgent, spare) : 1 - prompt;
+        int started = start(unfitBackoff.retryAt() == 0 ? due : Math.min(due, 1 - prompt), now);
         return engine.capacity.seekRoom(urgent > 0 && creating + started == 0 && engine.capacity.hasRoom(), now);
     }
 
@@ -105,7 +112,7 @@ final class Creator {
 
     void succeeded(Create call, Object resource, long now) {
         Entry entry = engine.slots.add(resource, call.epoch, now, drawExpiry(call.startedAt));
-        engine.capacity.born();
+        engine.capacity.born(entry, wanted, now);
         count(call, now);
         recover();
         // Read after the entry is in the table: either a refresh or shutdown sees the entry, or this sees them.
@@ -117,6 +124,15 @@ final class Creator {
             engine.returns.circulate(entry);
             engine.sweeper.stir();
             forgetWant();
+        }
+    }
+
+    /** Hears how a resource did in the check before its first loan. */
+    void firstCheckEnded(boolean passed, long now) {
+        if (passed) {
+            unfitBackoff.reset();
+        } else if (now >= unfitBackoff.retryAt()) {
+            unfitBackoff.lengthen(now);
         }
     }
 

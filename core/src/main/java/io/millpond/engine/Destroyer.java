@@ -47,6 +47,9 @@ final class Destroyer {
     void dispatch(long now) {
         while (engine.calls.running(Hook.DESTROY) < MOST_AT_ONCE && !dead.isEmpty()) {
             Entry entry = dead.remove();
+            if (entry.isQueued()) {
+                engine.stock.tidy(entry.shard);
+            }
             engine.calls.start(new Destroy(entry, Objects.requireNonNull(entry.resource), entry.fate, now));
         }
     }
@@ -81,23 +84,31 @@ final class Destroyer {
 
         @Override
         void conclude(long now) {
-            concludeLate(now);
-            writeOff(now);
+            count();
+            vacate();
         }
 
         @Override
         void writeOff(long now) {
+            vacate();
+        }
+
+        @Override
+        void concludeLate(long now) {
+            count();
+        }
+
+        private void count() {
+            engine.tally.destroyed(reason);
+            engine.notices.destroyed(reason);
+        }
+
+        private void vacate() {
             if (entry != null) {
                 engine.slots.vacate(entry);
                 engine.capacity.vacate();
             }
             pending.decrementAndGet();
-        }
-
-        @Override
-        void concludeLate(long now) {
-            engine.tally.destroyed(reason);
-            engine.notices.destroyed(reason);
         }
     }
 }

@@ -66,8 +66,9 @@ public final class Engine {
         returns = new Returns(this, affinity);
         tickets = new TicketOffice(slots, returns);
         stock = new Stock(this);
-        handoff = new Handoff(this);
-        alarms = new Alarms(this);
+        Line line = new Line();
+        handoff = new Handoff(this, line);
+        alarms = new Alarms(this, line);
         refusals = new Refusals(this);
         deliveries = new Courier(this);
         capacity = new Capacity(this, budget);

@@ -31,7 +31,10 @@ public final class Entry extends EntryRecord {
     /** To be destroyed by whoever next owns it. Once set, never cleared. */
     private static final long DOOMED = 64;
 
-    private static final int GENERATION_SHIFT = 7;
+    /** It was last freed while someone waited, so its next release must look at the clock. */
+    private static final long CONTESTED = 128;
+
+    private static final int GENERATION_SHIFT = 8;
     private static final long NEXT_GENERATION = 1L << GENERATION_SHIFT;
     private static final long GENERATION = -NEXT_GENERATION;
     private static final long FAST_LOAN = LENT | QUEUED | STORABLE;
@@ -86,7 +89,7 @@ public final class Entry extends EntryRecord {
         if (seen == returned) {
             return swap(seen, seen + NEXT_GENERATION);
         }
-        return (seen & ~(GENERATION | STORABLE)) == (IDLE | QUEUED) && swap(seen, taken(seen, true));
+        return (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED) && swap(seen, taken(seen, true));
     }
 
     /** Notes that the entry's node left the queue, and takes the entry if it is free. Call it once per node. */
@@ -161,7 +164,7 @@ public final class Entry extends EntryRecord {
     /** Ends a loan by making the entry idle. If it was not queued, the caller must enqueue it. */
     boolean tryReturnIdle(long stamp, boolean queued, boolean byStranger) {
         long seen = state;
-        return (seen & (QUEUED | DOOMED)) == (queued ? QUEUED : 0)
+        return (seen & (QUEUED | DOOMED | CONTESTED)) == (queued ? QUEUED : 0)
                 && isLive(seen, stamp)
                 && swap(seen, ended(seen, IDLE, byStranger) | QUEUED);
     }
@@ -196,9 +199,9 @@ public final class Entry extends EntryRecord {
     }
 
     /** Makes a held entry idle, unless it is doomed. */
-    Idled makeIdle() {
+    Idled makeIdle(boolean contested) {
         for (long seen = state; !has(seen, DOOMED); seen = state) {
-            if (swap(seen, inPhase(seen, IDLE) | QUEUED)) {
+            if (swap(seen, inPhase(seen & ~CONTESTED, IDLE) | QUEUED | (contested ? CONTESTED : 0))) {
                 return has(seen, QUEUED) ? Idled.DONE : Idled.NEEDS_NODE;
             }
         }

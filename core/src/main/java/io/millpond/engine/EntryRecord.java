@@ -26,6 +26,9 @@ abstract class EntryRecord {
     /** Why the entry is to be destroyed. Written before the state says so. */
     Reason fate = Reason.CLOSED;
 
+    /** It has been through a check. */
+    boolean proven;
+
     /** When the latest loan began, under hold timing. */
     long lentAt;
 

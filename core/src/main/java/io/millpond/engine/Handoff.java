@@ -10,15 +10,16 @@ final class Handoff {
     private final Engine engine;
     private final long fairAfter;
     private final Places places;
-    private final Line line = new Line();
+    private final Line line;
 
     /** Rises only once a waiter is in the line, so it can briefly be too low, even negative. */
     private final AtomicInteger waiting = new AtomicInteger();
 
     private final AtomicInteger departures = new AtomicInteger();
 
-    Handoff(Engine engine) {
+    Handoff(Engine engine, Line line) {
         this.engine = engine;
+        this.line = line;
         fairAfter = engine.settings.waiting().fairAfter();
         places = new Places(engine.settings.waiting().maxWaiters());
     }
@@ -66,6 +67,9 @@ final class Handoff {
         }
         pump();
         engine.upkeep.keepTicking();
+        if (waiter.needsAlarm()) {
+            engine.alarms.expect(waiter);
+        }
         return null;
     }
 

@@ -1,6 +1,5 @@
 package io.millpond.engine;
 
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +14,14 @@ public final class LaneDesk {
     private final Engine engine;
     private final Seating seating;
     private final Entry[] entries;
-    private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+    private final boolean resets;
+
+    /** Set once, under this desk's lock, which covers whatever is done to a lane that has no running owner. */
+    private volatile @Nullable Thread owner;
 
     /** The owner while the lane is open, so that one comparison covers both. Others see it or null. */
     private @Nullable Thread openTo;
 
-    private final boolean resets;
     private boolean closed;
 
     private LaneDesk(Engine engine, Seating seating) {
@@ -94,23 +95,24 @@ public final class LaneDesk {
     }
 
     public int poll() {
+        return Thread.currentThread() == openTo ? seating.review() : pollUnowned();
+    }
+
+    private synchronized int pollUnowned() {
         checkThread();
         return closed ? 0 : seating.review();
     }
 
-    /** Any thread may close a lane whose owner has ended, or its resources would be lost. */
-    public void close() {
-        Thread thread = owner.get();
-        if (thread == null || thread.isAlive()) {
+    /** Any thread may close a lane whose owner has ended. What that one had on loan can never come back. */
+    public synchronized void close() {
+        Thread thread = owner;
+        boolean orphaned = thread != null && !thread.isAlive();
+        if (!orphaned) {
             checkThread();
         }
-        synchronized (seating) {
-            if (!closed) {
-                closed = true;
-                openTo = null;
-                seating.close();
-            }
-        }
+        closed = true;
+        openTo = null;
+        seating.close(orphaned);
     }
 
     private long tryAcquireAnother() {
@@ -173,18 +175,19 @@ public final class LaneDesk {
         return ((int) ticket & TicketOffice.SLOT_MASK) - 1;
     }
 
-    private void claim() {
-        owner.compareAndSet(null, Thread.currentThread());
+    private synchronized void claim() {
         checkThread();
         if (closed) {
             throw engine.refusals.explain(Refusal.CLOSED, "cannot lend from a lane that is closed");
         }
-        openTo = Thread.currentThread();
-        seating.belongTo(openTo);
+        Thread thread = Thread.currentThread();
+        owner = thread;
+        openTo = thread;
+        seating.belongTo(thread);
     }
 
     private void checkThread() {
-        Thread thread = owner.get();
+        Thread thread = owner;
         if (thread != null && thread != Thread.currentThread()) {
             throw new IllegalStateException(
                     "This lane of pool " + engine.name + " belongs to thread " + Holding.nameOf(thread));

@@ -61,6 +61,13 @@ final class Line {
         }
     }
 
+    /** Returns the next to arrive after the given one (null for the front), passing over some that have left. */
+    @Nullable
+    Waiter after(@Nullable Waiter waiter) {
+        Node next = waiter == null ? null : ((Node) waiter).next;
+        return next == waiter ? oldest() : (Waiter) next;
+    }
+
     /** Unlinks waiters that left from the middle. The last node stays, as the next arrival links to it. */
     void purge() {
         Node kept = head;

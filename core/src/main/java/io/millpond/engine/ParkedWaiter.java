@@ -23,32 +23,27 @@ final class ParkedWaiter extends Waiter {
         if (refusal != null) {
             throw engine.refusals.exception(refusal, 0);
         }
-        if (isWaiting()) {
-            if (!engine.timeline.isSystemTime()) {
-                engine.alarms.add(this);
-            }
-            if (engine.canSupply()) {
-                engine.upkeep.runOnce();
-            }
-        }
     }
 
     /** Returns the entry, held. If an interrupt and an entry arrive together, the entry goes back to the pool. */
     Entry await() throws InterruptedException {
-        boolean decided = false;
+        Entry entry = null;
         try {
+            if (isWaiting() && engine.canSupply()) {
+                engine.upkeep.runOnce();
+            }
             awaitOutcome();
-            decided = true;
+            // A release that found this waiter alerted woke no one else.
+            if (alerted) {
+                engine.handoff.pump();
+            }
+            entry = conclude();
+            return entry;
         } finally {
-            if (!decided) {
+            if (entry == null) {
                 abandon();
             }
         }
-        // A release that found this waiter alerted woke no one else.
-        if (alerted || granted() == null) {
-            engine.handoff.pump();
-        }
-        return conclude();
     }
 
     private void awaitOutcome() throws InterruptedException {
@@ -81,6 +76,11 @@ final class ParkedWaiter extends Waiter {
             alerted = false;
             engine.handoff.pump();
         }
+    }
+
+    @Override
+    boolean needsAlarm() {
+        return !engine.timeline.isSystemTime();
     }
 
     @Override

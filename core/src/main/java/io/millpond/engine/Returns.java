@@ -130,6 +130,7 @@ public final class Returns {
     boolean passesCheck(Entry entry) {
         try {
             if (engine.hooks.validate(Objects.requireNonNull(entry.resource))) {
+                entry.proven = true;
                 return true;
             }
         } catch (Throwable failure) {

@@ -99,7 +99,10 @@ final class Scheduler implements Agent {
         long now = timeline.now();
         int done = 0;
         while (done < CHORES_PER_STEP && timeline.nextDueAt() <= now) {
-            run(timeline.takeNext(), now);
+            Chore chore = timeline.takeNext();
+            if (chore != null) {
+                run(chore, now);
+            }
             done++;
         }
         return done;

@@ -206,7 +206,7 @@ final class Seating {
         needsReview = true;
     }
 
-    /** Empties a seat that is not on loan. Its entry is destroyed if there is a reason, and otherwise given back. */
+    /** Empties a seat. Its entry is destroyed if there is a reason, and otherwise given back. */
     void vacate(int seat, @Nullable Reason reason) {
         Entry entry = entries[seat];
         entries[seat] = empty;
@@ -226,14 +226,15 @@ final class Seating {
         }
     }
 
-    /** Gives back everything that is not on loan. */
-    void close() {
+    /** Gives back everything that is not on loan, and destroys the rest if no one is left to release it. */
+    void close(boolean orphaned) {
         for (int seat = 0; seat < entries.length; seat++) {
             cancel(seat);
         }
         for (int seat = 0; seat < entries.length; seat++) {
-            if (entries[seat] != empty && !Entry.isOnLoan(entries[seat].turns())) {
-                vacate(seat, null);
+            boolean lent = Entry.isOnLoan(entries[seat].turns());
+            if (entries[seat] != empty && (orphaned || !lent)) {
+                vacate(seat, lent ? Reason.LEAKED : null);
             }
         }
         engine.signalLanes();

@@ -1,5 +1,7 @@
 package io.millpond.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /** One key's dealings with the {@link Budget}. */
 final class Share {
     /** Moving a place costs a destroy and a create, so a key with waiters yields only to one that is this far behind. */
@@ -8,10 +10,15 @@ final class Share {
     /** After this, a pledged donation may be stuck in a slow destroy. */
     private static final long ASK_AGAIN_AFTER = 250 * Time.MILLISECOND;
 
+    private static final long PROMISE_LASTS = 100 * Time.MILLISECOND;
     private static final int KEYS_PER_SEARCH = 256;
+
+    private record Promise(Entry entry, long loans, long until) {}
 
     final Engine engine;
     final Budget budget;
+
+    private volatile @Nullable Promise promise;
 
     // Guarded by the budget's lock.
     int held;
@@ -35,13 +42,23 @@ final class Share {
     }
 
     /** Pledges one of this key's places if another key has a better claim to it. */
-    boolean tryYield() {
+    boolean tryYield(Entry entry) {
         Share claimant = budget.claimant();
-        if (claimant == null || claimant == this) {
+        if (claimant == null || claimant == this || isPromised(entry)) {
             return false;
         }
         long ownWait = longestWait();
         return (ownWait < 0 || claimant.longestWait() - ownWait > FAIR_MARGIN) && budget.tryPledge();
+    }
+
+    /** Keeps a new entry for a caller that missed and will be back, or two such keys would take it from each other. */
+    void promise(Entry entry, long now) {
+        promise = new Promise(entry, entry.loans(), now + PROMISE_LASTS);
+    }
+
+    private boolean isPromised(Entry entry) {
+        Promise made = promise;
+        return made != null && made.entry == entry && made.loans == entry.loans() && engine.now() < made.until;
     }
 
     long seek(boolean needed, long now) {
@@ -53,17 +70,20 @@ final class Share {
             return Time.NEVER;
         }
         boolean again = asking && now - askedAt >= ASK_AGAIN_AFTER;
-        if (again || !asking) {
+        boolean isNews = again || !asking;
+        if (isNews) {
             askedAt = now;
         }
         asking = true;
         if (!budget.join(this, again)) {
             return now;
         }
-        if (budget.claimant() == this) {
+        // One key's search serves all the hungry ones, so the rest look in less often.
+        boolean leads = budget.claimant() == this;
+        if (leads || isNews) {
             searchForIdle();
         }
-        return now + Time.MILLISECOND;
+        return now + (leads ? 1 : 10) * Time.MILLISECOND;
     }
 
     /** A key found with nothing free has been polled, so its next release looks at the budget. */

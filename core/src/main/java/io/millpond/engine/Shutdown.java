@@ -113,7 +113,7 @@ public final class Shutdown {
                 lent++;
             }
         }
-        return live > 0 ? lent == live : engine.capacity.isAwaitingPredecessor();
+        return live > 0 && lent == live;
     }
 
     private void reclaimAll() {

@@ -89,7 +89,7 @@ final class Stock {
 
     /** Makes a held entry free. The caller must look at the waiters afterwards. */
     void put(Entry entry) {
-        switch (entry.makeIdle()) {
+        switch (entry.makeIdle(!engine.handoff.isEmpty())) {
             case NEEDS_NODE -> enqueue(entry);
             case REFUSED -> engine.destroyer.retire(entry);
             case DONE -> {}
@@ -115,11 +115,12 @@ final class Stock {
         }
     }
 
-    /** Turns a queue by one node, so that nodes of resting entries do not pile up for one caller to clear. */
+    /** Turns a queue by one node, so that nodes of resting and dead entries do not pile up for one caller to clear. */
     void tidy(int shard) {
         Entry entry = shards.poll(shard);
         if (entry != null && claim(entry, false)) {
             put(entry);
+            engine.handoff.nudge();
         }
     }
 }

@@ -5,6 +5,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import org.agrona.concurrent.NanoClock;
 import org.agrona.concurrent.SystemNanoClock;
+import org.jspecify.annotations.Nullable;
 
 /** One clock, and a housekeeper's chores that go by it. Times count from its start, so a clock may wrap. */
 final class Timeline {
@@ -17,7 +18,21 @@ final class Timeline {
     private final long origin;
 
     /** The housekeeper's own. */
-    private final Queue<Chore> chores = new PriorityQueue<>(Comparator.comparingLong(chore -> chore.dueAt));
+    private final Queue<Appointment> appointments =
+            new PriorityQueue<>(Comparator.comparingLong(appointment -> appointment.dueAt));
+
+    /** A chore's place in the queue, reused from one run to the next. */
+    static final class Appointment {
+        /** Null once cancelled. */
+        private @Nullable Chore chore;
+
+        /** Never, unless it is in the queue. */
+        private long dueAt = Time.NEVER;
+
+        Appointment(Chore chore) {
+            this.chore = chore;
+        }
+    }
 
     Timeline(Scheduler scheduler, NanoClock clock) {
         this.scheduler = scheduler;
@@ -35,24 +50,27 @@ final class Timeline {
     }
 
     long nextDueAt() {
-        Chore first = chores.peek();
+        Appointment first = appointments.peek();
         return first == null ? Time.NEVER : first.dueAt;
     }
 
+    /** Returns null if the next appointment was cancelled. */
+    @Nullable
     Chore takeNext() {
-        Chore first = chores.remove();
+        Appointment first = appointments.remove();
         first.dueAt = Time.NEVER;
-        return first;
+        return first.chore;
     }
 
-    /** A chore that is already due sooner stays where it is, as moving one means a search. */
+    /** Removing an appointment would mean a search, so an earlier one stands and a later one is left to lapse. */
     void schedule(Chore chore, long dueAt) {
-        if (dueAt < chore.dueAt) {
-            if (chore.dueAt != Time.NEVER) {
-                chores.remove(chore);
+        if (dueAt < chore.appointment.dueAt) {
+            if (chore.appointment.dueAt != Time.NEVER) {
+                chore.appointment.chore = null;
+                chore.appointment = new Appointment(chore);
             }
-            chore.dueAt = dueAt;
-            chores.add(chore);
+            chore.appointment.dueAt = dueAt;
+            appointments.add(chore.appointment);
         }
     }
 }

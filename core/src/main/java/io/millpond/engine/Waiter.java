@@ -32,6 +32,11 @@ abstract class Waiter extends Line.Node {
         return false;
     }
 
+    /** Whether the housekeeper must time it out. */
+    boolean needsAlarm() {
+        return deadline != Time.NEVER;
+    }
+
     /** Asks a competing waiter to look for a free entry soon. */
     void alert() {}
 

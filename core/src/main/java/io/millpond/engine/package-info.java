@@ -3,7 +3,7 @@
  *
  * <h2>One word of truth</h2>
  *
- * Each resource has an {@code Entry} with one state word: a generation, a phase and four flags. Whoever wins a CAS on
+ * Each resource has an {@code Entry} with one state word: a generation, a phase and five flags. Whoever wins a CAS on
  * that word owns the resource. Everything else (affinity lists, queues, slot sets) only points at entries, and may be
  * out of date. Each loan advances the generation, so an ended loan can never be mistaken for a later one.
  *
@@ -36,7 +36,8 @@
  * <h2>Barge, then hand off</h2>
  *
  * While the oldest waiter is younger than {@code fairAfter}, a release frees the entry and nudges that waiter, and a
- * running thread may get there first. After that, releases go straight to the waiter and newcomers queue up ({@code
+ * running thread may get there first. The entry is then CONTESTED, so that thread reads the clock at each release, even
+ * if the waiter gets no processor. After that, releases go straight to the waiter and newcomers queue up ({@code
  * Handoff}). Anyone may run {@code pump}, so a stalled thread holds up no one.
  *
  * <h2>Everything slow is elsewhere</h2>
