@@ -143,6 +143,13 @@
       <version>${spring-boot.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Boot's health classes carry these annotations, and javac warns if it cannot find them. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.22</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

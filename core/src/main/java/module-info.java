@@ -10,10 +10,19 @@ module io.millpond {
     requires static micrometer.core;
     requires static org.jspecify;
     requires static redis.clients.jedis;
+    requires static spring.beans;
+    requires static spring.boot;
+    requires static spring.boot.autoconfigure;
+    requires static spring.boot.jdbc;
+    requires static spring.context;
+    requires static spring.core;
 
     exports io.millpond;
     exports io.millpond.jdbc;
     exports io.millpond.redis;
     exports io.millpond.socket;
     exports io.millpond.micrometer;
+    exports io.millpond.spring;
+
+    opens io.millpond.spring; // Spring calls the bean methods by reflection
 }
