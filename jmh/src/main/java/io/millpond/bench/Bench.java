@@ -98,7 +98,7 @@ public final class Bench implements Callable<Integer> {
         System.exit(new CommandLine(new Bench())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean misuse = failure instanceof IllegalArgumentException;
-                    System.err.println("bench: " + (failure instanceof IOException ? failure : failure.getMessage()));
+                    System.err.println("bench: " + explain(failure));
                     return misuse ? ExitCode.USAGE : ExitCode.SOFTWARE;
                 })
                 .execute(arguments));
@@ -118,6 +118,12 @@ public final class Bench implements Callable<Integer> {
         }
         report(selection.rows(), results);
         return failures.isEmpty() ? ExitCode.OK : fail(failures);
+    }
+
+    private static String explain(Throwable failure) {
+        String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
+        Throwable cause = failure.getCause();
+        return cause == null ? message : message + " " + explain(cause);
     }
 
     private static int fail(List<String> failures) {

@@ -76,10 +76,10 @@ final class Forks {
                             OutputFormatFactory.createFormatInstance(output, VerboseMode.NORMAL))
                     .run();
         } catch (RunnerException e) {
+            System.err.print(log.toString(UTF_8));
             if (!(e.getCause() instanceof BenchmarkException)) {
                 throw e;
             }
-            System.err.println(log.toString(UTF_8));
             return List.of();
         }
     }

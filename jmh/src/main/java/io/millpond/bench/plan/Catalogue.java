@@ -156,7 +156,9 @@ public final class Catalogue {
                         Kind.WAITS,
                         crowd(id, callers, size),
                         against(stormpot))
-                .heldTo(new Ratio(Figure.WORST, 10, Rivals.BEST), fasterThanAll(0.95), Limit.NO_ONE_STARVED);
+                .heldTo(new Ratio(Figure.WORST, 10, Rivals.BEST),
+// Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
+Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)), fasterThanAll(0.95), Limit.NO_ONE_STARVED);
     }
 
     private Row oneShot() {

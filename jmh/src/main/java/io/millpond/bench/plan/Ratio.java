@@ -25,7 +25,7 @@ record Ratio(Figure figure, double factor, Rivals rivals) implements Target {
                 best.map(score -> score.entry().name()).orElse(""),
                 text(best),
                 Double.isFinite(ratio) ? times(ratio) : "",
-                factor == 0 ? "none" : times(factor) + " " + rivals.label(),
+                factor == 0 ? "none (" + rivals.label() + ")" : times(factor) + " " + rivals.label(),
                 verdict(ratio, rivals.allRanIn(standings)));
     }
 

@@ -1,6 +1,7 @@
 package io.millpond.bench.plan;
 
 import io.millpond.bench.measure.Figure;
+import io.millpond.bench.pools.Contender;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,10 @@ record Rivals(String label, Predicate<Entry> candidates, UnaryOperator<List<Scor
 
     static Rivals named(String name) {
         return new Rivals(name, entry -> entry.name().equals(name), scores -> scores);
+    }
+
+    Rivals without(Contender contender) {
+        return new Rivals(label + " but " + contender.id(), candidates.and(entry -> entry.contender() != contender), qualifying);
     }
 
     List<Score> in(Standings standings) {

@@ -14,7 +14,12 @@ import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.text.DecimalFormat;
+import java.text.NumberFormat;
+import java.text.ParsePosition;
+import org.jfree.chart.labels.ItemLabelAnchor;
+import org.jfree.chart.labels.ItemLabelPosition;
+import org.jfree.chart.ui.TextAnchor;
+import org.jfree.chart.ui.RectangleInsets;
 import java.text.FieldPosition;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,14 +58,14 @@ public final class Charts {
                         standings.subject().isPresent() && !standings.peers().isEmpty())
                 .toList();
         if (!contests.isEmpty()) {
-            save(List.of(rates(contests)), 1, 110 + 44 * contests.size(), folder.resolve(RATES));
+            save(List.of(rates(contests)), 1, 130 + 44 * contests.size(), folder.resolve(RATES));
         }
         List<JFreeChart> distributions = rows.stream()
                 .filter(standings -> standings.row().kind().columns().contains(Figure.WORST))
                 .map(Charts::waits)
                 .toList();
         if (!distributions.isEmpty()) {
-            save(distributions, 2, 440, folder.resolve(WAITS));
+            save(distributions, 2, 470, folder.resolve(WAITS));
         }
     }
 
@@ -84,7 +89,7 @@ public final class Charts {
             labels.add(List.of(ours.format(Figure.RATE), peerLabel(theirs)));
         }
         NumberAxis axis = new NumberAxis();
-        axis.setRange(0, 1.45);
+        axis.setRange(0, 1.55);
         axis.setVisible(false);
         BarRenderer renderer = new BarRenderer();
         CategoryPlot plot = new CategoryPlot(bars, new CategoryAxis(), axis, renderer);
@@ -96,6 +101,7 @@ public final class Charts {
         renderer.setItemMargin(0);
         renderer.setSeriesPaint(0, colour(Contender.MILLPOND));
         renderer.setSeriesPaint(1, GREY);
+        renderer.setDefaultPositiveItemLabelPosition(new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
         renderer.setDefaultItemLabelsVisible(true);
         renderer.setDefaultItemLabelGenerator(new StandardCategoryItemLabelGenerator() {
             @Override
@@ -111,7 +117,6 @@ public final class Charts {
         return peer.get(Figure.STARVED) > 0 ? label + " (starves callers)" : label;
     }
 
-    @SuppressWarnings("serial")
     private static JFreeChart waits(Standings standings) {
         DefaultCategoryDataset points = new DefaultCategoryDataset();
         for (Score score : standings.scores()) {
@@ -122,12 +127,7 @@ public final class Charts {
         }
         LogAxis axis = new LogAxis();
         axis.setTickUnit(new NumberTickUnit(1));
-        axis.setNumberFormatOverride(new DecimalFormat() {
-            @Override
-            public StringBuffer format(double nanos, StringBuffer text, FieldPosition position) {
-                return text.append(Unit.NANOS.format(nanos));
-            }
-        });
+        axis.setNumberFormatOverride(new NanosFormat());
         LineAndShapeRenderer renderer = new LineAndShapeRenderer();
         String measure = standings.row().kind() == Kind.WAITS ? "wait" : "time";
         JFreeChart chart = chart(
@@ -167,6 +167,7 @@ public final class Charts {
         theme.setBarPainter(new StandardBarPainter());
         JFreeChart chart = new JFreeChart(title, plot);
         theme.apply(chart);
+        chart.setPadding(new RectangleInsets(12, 12, 12, 12));
         return chart;
     }
 
@@ -185,5 +186,24 @@ public final class Charts {
         }
         graphics.dispose();
         ImageIO.write(image, "png", file.toFile());
+    }
+
+    /** Labels an axis of nanoseconds in whichever unit reads best. */
+    @SuppressWarnings({"serial", "JdkObsolete"}) // NumberFormat dictates the StringBuffer
+    private static final class NanosFormat extends NumberFormat {
+        @Override
+        public StringBuffer format(double nanos, StringBuffer text, FieldPosition position) {
+            return text.append(Unit.NANOS.format(nanos));
+        }
+
+        @Override
+        public StringBuffer format(long nanos, StringBuffer text, FieldPosition position) {
+            return format((double) nanos, text, position);
+        }
+
+        @Override
+        public Number parse(String text, ParsePosition position) {
+            throw new UnsupportedOperationException("An axis only writes its labels");
+        }
     }
 }
