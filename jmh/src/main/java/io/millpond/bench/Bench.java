@@ -123,7 +123,7 @@ public final class Bench implements Callable<Integer> {
     private static String explain(Throwable failure) {
         String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
         Throwable cause = failure.getCause();
-        return cause == null ? message : message + " " + explain(cause);
+        return cause == null ? message : message + " " + cause.getMessage();
     }
 
     private static int fail(List<String> failures) {

@@ -21,9 +21,11 @@ public final class Figures implements InternalProfiler {
 
     private Usage start = Usage.now();
 
-    /** Reports a figure for the current iteration. */
+    /** Reports a figure for the current iteration, unless it is undefined, as a cost per loan is with no loans. */
     public static void publish(Figure figure, double value) {
-        PUBLISHED.put(figure, value);
+        if (Double.isFinite(value)) {
+            PUBLISHED.put(figure, value);
+        }
     }
 
     /** Reports a distribution of nanoseconds. */

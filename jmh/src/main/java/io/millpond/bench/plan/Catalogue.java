@@ -11,8 +11,10 @@ import static io.millpond.bench.pools.Contender.HIKARI;
 import static io.millpond.bench.pools.Contender.HIKARI_BAG;
 import static io.millpond.bench.pools.Contender.JEDIS;
 import static io.millpond.bench.pools.Contender.MILLPOND;
+import static io.millpond.bench.pools.Contender.MILLPOND_JDBC;
 import static io.millpond.bench.pools.Contender.MILLPOND_KEYED;
 import static io.millpond.bench.pools.Contender.MILLPOND_LANE;
+import static io.millpond.bench.pools.Contender.MILLPOND_REDIS;
 import static io.millpond.bench.pools.Contender.MILLPOND_TICKETS;
 import static io.millpond.bench.pools.Contender.NO_POOL;
 import static io.millpond.bench.pools.Contender.QUEUE_FAIR;
@@ -72,6 +74,13 @@ public final class Catalogue {
                 ticketCross(),
                 lane(),
                 latency(),
+                jdbc("jdbc/connection", "Get and close a connection", "cycle"),
+                jdbc(
+                        "jdbc/statement",
+                        "Get a connection, prepare, run and close a statement, and close it",
+                        "statement"),
+                redis("redis/plain", false),
+                redis("redis/tls", true),
                 burst(),
                 manyIdlePools(),
                 oneHugeIdlePool()));
@@ -156,9 +165,12 @@ public final class Catalogue {
                         Kind.WAITS,
                         crowd(id, callers, size),
                         against(stormpot))
-                .heldTo(new Ratio(Figure.WORST, 10, Rivals.BEST),
-// Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
-Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)), fasterThanAll(0.95), Limit.NO_ONE_STARVED);
+                .heldTo(
+                        new Ratio(Figure.WORST, 10, Rivals.BEST),
+                        // Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
+                        Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)),
+                        fasterThanAll(0.95),
+                        Limit.NO_ONE_STARVED);
     }
 
     private Row oneShot() {
@@ -244,7 +256,7 @@ Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)), fasterThanAll(0.95), Li
                         text("%s, on %d threads and a driver that does nothing", action, cores),
                         Kind.LOOP,
                         loop(method, cores),
-                        List.of(HIKARI, AGROAL, BEECP))
+                        List.of(MILLPOND_JDBC, HIKARI, AGROAL, BEECP))
                 .heldTo(fasterThanAll(3));
     }
 
@@ -258,7 +270,7 @@ Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)), fasterThanAll(0.95), Li
                 description,
                 Kind.REQUESTS,
                 Job.of(Redis.class, "set").with("callers", 100).with("size", 10).with("tls", tls),
-                List.of(JEDIS, CONNECT_PER_REQUEST, CONNECT_PER_THREAD));
+                List.of(MILLPOND_REDIS, JEDIS, CONNECT_PER_REQUEST, CONNECT_PER_THREAD));
         Rivals jedis = Rivals.named(JEDIS.id());
         Ratio unpooled = Ratio.shown(Figure.RATE, Rivals.named(CONNECT_PER_REQUEST.id()));
         return tls

@@ -28,7 +28,8 @@ record Rivals(String label, Predicate<Entry> candidates, UnaryOperator<List<Scor
     }
 
     Rivals without(Contender contender) {
-        return new Rivals(label + " but " + contender.id(), candidates.and(entry -> entry.contender() != contender), qualifying);
+        return new Rivals(
+                label + " but " + contender.id(), candidates.and(entry -> entry.contender() != contender), qualifying);
     }
 
     List<Score> in(Standings standings) {

@@ -12,6 +12,8 @@ public enum Contender {
     MILLPOND_TICKETS(Side.MILLPOND, "Tickets"),
     MILLPOND_LANE(Side.MILLPOND, "A lane of four resources"),
     MILLPOND_KEYED(Side.MILLPOND, "`KeyedPool`"),
+    MILLPOND_JDBC(Side.MILLPOND, "`MillpondDataSource`"),
+    MILLPOND_REDIS(Side.MILLPOND, "`RedisPool.client()`"),
     MILLPOND_USE(Side.MILLPOND, "`Pool.use`"),
     MILLPOND_VALIDATE(Side.MILLPOND, "A `validate` hook"),
     MILLPOND_VALIDATE_ALWAYS(Side.MILLPOND, "A `validate` hook that runs on every loan"),
@@ -83,6 +85,8 @@ public enum Contender {
             case MILLPOND_TICKETS -> new MillpondTickets(spec);
             case MILLPOND_LANE -> new MillpondLanes(spec);
             case MILLPOND_KEYED -> new KeyedLender.Millpond(spec);
+            case MILLPOND_JDBC -> JdbcLender.millpond(spec);
+            case MILLPOND_REDIS -> RedisLender.millpond(spec);
             case MILLPOND_USE -> new MillpondLeases.ByFunction(spec);
             case MILLPOND_VALIDATE -> new MillpondLeases(lifecycle(spec).validate(resource -> true), sized(spec));
             case MILLPOND_VALIDATE_ALWAYS ->

@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import io.millpond.jdbc.MillpondDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,6 +31,14 @@ final class JdbcLender implements Lender {
         for (Connection connection : all) {
             connection.close();
         }
+    }
+
+    static Lender millpond(Spec spec) throws SQLException {
+        MillpondDataSource source = new MillpondDataSource();
+        source.setDriverClassName(DRIVER);
+        source.setUrl(NothingDriver.url(spec));
+        source.setPoolConfig(MillpondLeases.sized(spec).build());
+        return new JdbcLender(source, source, spec);
     }
 
     static Lender hikari(Spec spec) throws SQLException {

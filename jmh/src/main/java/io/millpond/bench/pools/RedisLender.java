@@ -1,5 +1,6 @@
 package io.millpond.bench.pools;
 
+import io.millpond.redis.RedisPool;
 import java.net.URI;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -20,6 +21,12 @@ final class RedisLender implements Lender {
     private RedisLender(StringCommands client, AutoCloseable closer) {
         this.client = client;
         this.closer = closer;
+    }
+
+    static Lender millpond(Spec spec) {
+        RedisPool pool = RedisPool.open(
+                URI.create(spec.server()), MillpondLeases.sized(spec).build());
+        return new RedisLender(pool.client(), pool);
     }
 
     static Lender jedis(Spec spec) {

@@ -14,13 +14,9 @@ import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.text.FieldPosition;
 import java.text.NumberFormat;
 import java.text.ParsePosition;
-import org.jfree.chart.labels.ItemLabelAnchor;
-import org.jfree.chart.labels.ItemLabelPosition;
-import org.jfree.chart.ui.TextAnchor;
-import org.jfree.chart.ui.RectangleInsets;
-import java.text.FieldPosition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,12 +27,16 @@ import org.jfree.chart.axis.CategoryAxis;
 import org.jfree.chart.axis.LogAxis;
 import org.jfree.chart.axis.NumberAxis;
 import org.jfree.chart.axis.NumberTickUnit;
+import org.jfree.chart.labels.ItemLabelAnchor;
+import org.jfree.chart.labels.ItemLabelPosition;
 import org.jfree.chart.labels.StandardCategoryItemLabelGenerator;
 import org.jfree.chart.plot.CategoryPlot;
 import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
 import org.jfree.chart.renderer.category.LineAndShapeRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
+import org.jfree.chart.ui.RectangleInsets;
+import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.category.CategoryDataset;
 import org.jfree.data.category.DefaultCategoryDataset;
 
@@ -101,7 +101,8 @@ public final class Charts {
         renderer.setItemMargin(0);
         renderer.setSeriesPaint(0, colour(Contender.MILLPOND));
         renderer.setSeriesPaint(1, GREY);
-        renderer.setDefaultPositiveItemLabelPosition(new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
+        renderer.setDefaultPositiveItemLabelPosition(
+                new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
         renderer.setDefaultItemLabelsVisible(true);
         renderer.setDefaultItemLabelGenerator(new StandardCategoryItemLabelGenerator() {
             @Override
@@ -145,7 +146,7 @@ public final class Charts {
     /** Millpond is blue, and a contender keeps its colour from chart to chart. */
     private static Color colour(Contender contender) {
         return switch (contender) {
-            case MILLPOND -> new Color(0x0B5CAD);
+            case MILLPOND, MILLPOND_REDIS -> new Color(0x0B5CAD);
             case MILLPOND_TICKETS -> new Color(0x56B4E9);
             case MILLPOND_LANE -> new Color(0x0A2540);
             case STORMPOT_NO_EXPIRY, STORMPOT_VIRTUAL, JEDIS -> new Color(0xD55E00);

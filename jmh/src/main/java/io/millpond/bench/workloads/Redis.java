@@ -34,7 +34,7 @@ import redis.clients.jedis.commands.StringCommands;
 public class Redis {
     private static final Lender.Work<String> SET = (key, client) -> ((StringCommands) client).set(key, "value");
 
-    @Param("JEDIS")
+    @Param("MILLPOND_REDIS")
     Contender contender;
 
     @Param("10")
