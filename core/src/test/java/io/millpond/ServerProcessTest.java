@@ -41,7 +41,7 @@ class ServerProcessTest {
     }
 
     private static String ping(RedisServer server, int timeoutMillis) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getByName(server.host()), server.port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
             socket.setSoTimeout(timeoutMillis);
             socket.getOutputStream().write("PING\r\n".getBytes(US_ASCII));
             return new String(socket.getInputStream().readNBytes(5), US_ASCII);

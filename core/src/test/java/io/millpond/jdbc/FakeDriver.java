@@ -20,7 +20,7 @@ final class FakeDriver {
     /** As in {@code Connection.commit}. */
     final List<String> calls = new CopyOnWriteArrayList<>();
 
-    final Map<String, Callable<?>> answers = new ConcurrentHashMap<>();
+    final Map<String, Callable<?>> answers = new ConcurrentHashMap<>(Map.of("Connection.getAutoCommit", () -> true));
 
     volatile boolean recording = true;
 
@@ -64,6 +64,6 @@ final class FakeDriver {
                 OutputStream.class, OutputStream.nullOutputStream(),
                 Reader.class, Reader.nullReader(),
                 Writer.class, Writer.nullWriter());
-        return call.equals("Connection.getAutoCommit") ? Boolean.TRUE : streams.getOrDefault(result, zeroOf(result));
+        return streams.getOrDefault(result, zeroOf(result));
     }
 }

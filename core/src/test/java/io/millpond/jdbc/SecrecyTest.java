@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SecrecyTest {
     private static final String MARKER = "Marker7x9";
 
+    @SuppressWarnings("JdkObsolete") // the pool's threads log into it too
     private final StringBuffer shown = new StringBuffer();
     private final Logger log = Logger.getLogger("io.millpond");
     private final Handler capture = new Handler() {

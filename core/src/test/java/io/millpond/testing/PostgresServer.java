@@ -1,6 +1,7 @@
 package io.millpond.testing;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,10 +84,12 @@ public final class PostgresServer extends ServerProcess {
         if (!Files.isDirectory(versions)) {
             return List.of();
         }
-        try (Stream<Path> folders = io(() -> Files.list(versions))) {
+        try (Stream<Path> folders = Files.list(versions)) {
             return folders.sorted(Comparator.reverseOrder())
                     .map(version -> version.resolve("bin"))
                     .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

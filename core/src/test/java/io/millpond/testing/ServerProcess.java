@@ -211,8 +211,10 @@ public abstract class ServerProcess implements AutoCloseable {
             kill();
         }
         if (Files.exists(folder)) {
-            try (Stream<Path> files = io(() -> Files.walk(folder))) {
+            try (Stream<Path> files = Files.walk(folder)) {
                 files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
     }
@@ -228,7 +230,7 @@ public abstract class ServerProcess implements AutoCloseable {
 
     private static int freePort() {
         return io(() -> {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 return socket.getLocalPort();
             }
         });
