@@ -2,6 +2,7 @@ package io.millpond.examples;
 
 import io.millpond.PoolStats;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -10,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Sends numbered orders through an {@link OrderGateway}, to a venue on loopback that checks every one. */
 final class GatewayRun implements OrderGateway.Feed {
-    private static final String HOST = "127.0.0.1";
+    private static final InetAddress HOST = InetAddress.getLoopbackAddress();
 
     private final long orders;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
@@ -33,8 +34,8 @@ final class GatewayRun implements OrderGateway.Feed {
         GatewayRun run = new GatewayRun(orders);
         try (ServerSocketChannel venue = ServerSocketChannel.open().bind(new InetSocketAddress(HOST, 0))) {
             run.inBackground(() -> run.accept(venue));
-            OrderGateway gateway =
-                    new OrderGateway(run, HOST, venue.socket().getLocalPort(), run.outcome::completeExceptionally);
+            OrderGateway gateway = new OrderGateway(
+                    run, HOST.getHostAddress(), venue.socket().getLocalPort(), run.outcome::completeExceptionally);
             try (gateway) {
                 run.outcome.get();
             }
