@@ -39,6 +39,10 @@ public final class Figures implements InternalProfiler {
         publish(Figure.WORST, (double) nanos.getMaxValue());
     }
 
+    static Map<Figure, Double> published() {
+        return Map.copyOf(PUBLISHED);
+    }
+
     static void publishCosts(Usage used, double loans) {
         publish(Figure.BYTES, used.bytes() / loans);
         publish(Figure.CPU, used.cpuNanos() / loans);
@@ -63,7 +67,7 @@ public final class Figures implements InternalProfiler {
             publishCosts(start.since(), (double) result.getMetadata().getAllOps());
             publish(Figure.RATE, result.getPrimaryResult().getScore());
         }
-        return PUBLISHED.entrySet().stream()
+        return published().entrySet().stream()
                 .map(figure -> new ScalarResult(
                         figure.getKey().key(),
                         figure.getValue(),

@@ -198,7 +198,7 @@ public final class Catalogue {
         return Row.of(
                         "keyed/" + keys,
                         text("%d threads borrow from %,d keys at random", cores, keys),
-                        Kind.LOOP,
+                        Kind.DEEP_LOOP,
                         loop("cycle", cores).with("size", cores).with("keys", keys),
                         List.of(MILLPOND_KEYED, COMMONS_KEYED))
                 .heldTo(faster(10, COMMONS_KEYED));
@@ -254,7 +254,7 @@ public final class Catalogue {
         return Row.of(
                         id,
                         text("%s, on %d threads and a driver that does nothing", action, cores),
-                        Kind.LOOP,
+                        Kind.DEEP_LOOP,
                         loop(method, cores),
                         List.of(MILLPOND_JDBC, HIKARI, AGROAL, BEECP))
                 .heldTo(fasterThanAll(3));

@@ -24,6 +24,8 @@ import java.util.List;
 /** The sort of benchmark in a row, which decides how it is timed and what its table shows. */
 public enum Kind {
     LOOP,
+    /** A loop through much more code, which takes the JIT longer while the benchmark keeps every core busy. */
+    DEEP_LOOP,
     ONE_SHOT,
     LATENCY,
     WAITS,
@@ -34,7 +36,7 @@ public enum Kind {
     /** The figures in its table. */
     public List<Figure> columns() {
         return switch (this) {
-            case LOOP -> List.of(RATE, BYTES, CPU);
+            case LOOP, DEEP_LOOP -> List.of(RATE, BYTES, CPU);
             case ONE_SHOT -> List.of(ADDED, RATE, BYTES, CPU);
             case LATENCY -> List.of(MEAN, P50, P99, P999, P9999, WORST);
             case WAITS -> List.of(RATE, BYTES, CPU, P50, P99, P999, WORST, FAIRNESS, STARVED);

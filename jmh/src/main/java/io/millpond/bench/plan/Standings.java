@@ -32,7 +32,11 @@ public record Standings(Row row, List<Score> scores) {
         }
         return entry.equals(row.entries().get(0))
                 || outcomes().stream().anyMatch(outcome -> outcome.rival().equals(entry.name()))
-                || (row.kind() == Kind.LOOP && couldBeFastestPeer(entry));
+                || (isLoop() && couldBeFastestPeer(entry));
+    }
+
+    private boolean isLoop() {
+        return row.kind() == Kind.LOOP || row.kind() == Kind.DEEP_LOOP;
     }
 
     private boolean couldBeFastestPeer(Entry entry) {
