@@ -166,9 +166,10 @@ final class Connector {
     private boolean converse(Connection connection, Lifecycle.Check<PooledSocket> hook) throws Exception {
         PooledSocket socket = new PooledSocket(connection, settings.readTimeout(), null, null);
         try (socket) {
-            if (hook.test(socket)) {
-                socket.done();
+            if (!hook.test(socket)) {
+                return false;
             }
+            socket.done();
         }
         return socket.wasKept();
     }

@@ -148,7 +148,7 @@ public final class PooledSocket implements AutoCloseable {
             }
             ByteBuffer unread = connection.unread();
             int count = Math.min(unread.remaining(), target.remaining());
-            target.put(unread.array(), unread.position(), count);
+            target.put(unread.array(), unread.arrayOffset() + unread.position(), count);
             unread.position(unread.position() + count);
             intact = true;
             return count;

@@ -5,6 +5,7 @@ import static io.millpond.network.ConnectionAudit.await;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** Callers that repeat an exchange until closed. A failed assertion, or a failure that is not expected, fails the test. */
@@ -58,7 +59,7 @@ public final class Load implements AutoCloseable {
                 }
                 failures.incrementAndGet();
             }
-            Thread.yield(); // a virtual thread that never blocks would keep its carrier
+            LockSupport.parkNanos(1); // a virtual thread that never blocks would keep its carrier
         }
         return null;
     }

@@ -105,7 +105,7 @@ class RedisHandOverTest extends SharedRedisFixture {
                 "client tracking on",
                 "script debug yes")) {
             leave(jedis -> raw(jedis, line));
-            catchThrowable(() -> pool.client().executeCommand(command(line)));
+            pool.client().executeCommand(command(line));
             assertClean();
         }
         leave(jedis -> jedis.getConnection().sendCommand(command("client reply off")));

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -188,7 +189,7 @@ class RedisLoginTest extends RedisFixture {
 
             @Override
             public RedisCredentials get() {
-                Thread.yield();
+                LockSupport.parkNanos(1_000_000); // room for another connect to wipe it
                 return new DefaultRedisCredentials(null, shared);
             }
 

@@ -34,7 +34,7 @@ public final class LineServer implements AutoCloseable {
     }
 
     public LineServer() throws IOException {
-        this(null, InetAddress.getByName("127.0.0.1"), 0);
+        this(null, SocketFixture.loopback(), 0);
     }
 
     LineServer(SSLContext tls, InetAddress address, int port) throws IOException {
@@ -120,6 +120,15 @@ public final class LineServer implements AutoCloseable {
 
         void say(String line) throws IOException {
             socket.getOutputStream().write((line + "\n").getBytes(ISO_8859_1));
+        }
+
+        /** Does something to a connection that the client may have closed already. */
+        void ifStillOpen(PeerAction action) {
+            try {
+                action.run(this);
+            } catch (IOException closed) {
+                // Then there is nobody to do it to.
+            }
         }
 
         /** An orderly end: under TLS the closing alert, then FIN. */

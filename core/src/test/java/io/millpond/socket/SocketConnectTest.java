@@ -91,7 +91,11 @@ class SocketConnectTest extends SocketFixture {
     void aFailedHeartbeatReplacesTheConnectionBeforeTheLoan() throws Exception {
         AtomicBoolean failOnce = new AtomicBoolean();
         pool = builder()
-                .heartbeat(socket -> ask(socket, "ping").equals("ping") && !failOnce.getAndSet(false))
+                .heartbeat(socket -> {
+                    ask(socket, "ping");
+                    socket.done(); // as code shared with borrowers would; the verdict still counts
+                    return !failOnce.getAndSet(false);
+                })
                 .open(size(1).validateAfterIdle(Duration.ZERO).build());
         String first = ask("who");
         assertThat(ask("who")).isEqualTo(first);
@@ -167,7 +171,7 @@ class SocketConnectTest extends SocketFixture {
 
     @Test
     void eachConnectResolvesAfreshAndLogsInWithOneMatchingPair() throws Exception {
-        InetAddress moved = InetAddress.getByName("127.0.0.2");
+        InetAddress moved = InetAddress.getByAddress(new byte[] {127, 0, 0, 2});
         LineServer successor;
         try {
             successor = newServer(moved, server.port());

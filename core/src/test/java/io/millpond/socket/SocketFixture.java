@@ -114,7 +114,7 @@ abstract class SocketFixture {
     }
 
     static InetAddress loopback() throws IOException {
-        return InetAddress.getByName("127.0.0.1");
+        return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 
     private SSLContext tls() throws Exception {

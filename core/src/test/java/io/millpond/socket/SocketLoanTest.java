@@ -62,7 +62,7 @@ class SocketLoanTest extends SocketFixture {
             send(socket, "hold");
         }
         try (PooledSocket socket = pool.acquire()) {
-            catchThrowable(() -> peer.say("late reply"));
+            peer.ifStillOpen(late -> late.say("late reply"));
             assertThat(ask(socket, "who")).isNotIn("late reply", peer.number);
         }
     }
@@ -305,7 +305,7 @@ class SocketLoanTest extends SocketFixture {
         })) {
             for (int round = 0; round < 3; round++) {
                 load.awaitSuccesses(200);
-                server.peers().forEach(peer -> catchThrowable(peer::reset));
+                server.peers().forEach(peer -> peer.ifStillOpen(LineServer.Peer::reset));
             }
             load.awaitSuccesses(200);
         }
