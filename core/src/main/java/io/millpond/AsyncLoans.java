@@ -17,10 +17,11 @@ final class AsyncLoans {
     private AsyncLoans() {}
 
     static <T> CompletableFuture<Lease<T>> acquire(Engine engine, long timeout, @Nullable Executor executor) {
-        Entry entry = engine.lender.tryAtOnce(timeout);
+        Entry favourite = engine.affinity.tryLendFavourite();
+        Entry entry = favourite != null ? favourite : engine.lender.tryAnotherAtOnce(timeout);
         return entry != null
-                ? CompletableFuture.completedFuture(new Lease<>(entry, Thread.currentThread()))
-                : engine.await(timeout, executor, granted -> new Lease<>(granted, null));
+                ? CompletableFuture.completedFuture(new Lease<>(entry, Thread.currentThread(), favourite != null))
+                : engine.await(timeout, executor, granted -> new Lease<>(granted, null, false));
     }
 
     static <T, R extends @Nullable Object> CompletableFuture<R> use(

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.millpond.engine.Census;
 import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
+import io.millpond.engine.OutOfLine;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class KeyedPool<K, T> implements ManagedPool {
     /** Stands for the key's own {@code acquireTimeout}. */
     private static final long KEYS_TIMEOUT = -1;
+
+    private static MethodHandle lendSlowly =
+            OutOfLine.method(MethodHandles.lookup(), "lendSlowly", Entry.class, Object.class, long.class);
 
     private final String name;
     private final Keys<K, T> keys;
@@ -82,18 +88,19 @@ public final class KeyedPool<K, T> implements ManagedPool {
 
     /** Borrows one of the key's resources within its {@code acquireTimeout}. */
     public Lease<T> acquire(K key) throws InterruptedException {
-        return new Lease<>(lend(key, KEYS_TIMEOUT), Thread.currentThread());
+        return lend(key, KEYS_TIMEOUT);
     }
 
     /** Borrows one of the key's resources within a timeout. */
     public Lease<T> acquire(K key, Duration timeout) throws InterruptedException {
-        return new Lease<>(lend(key, Durations.timeout(timeout)), Thread.currentThread());
+        return lend(key, Durations.timeout(timeout));
     }
 
     /** Borrows one of the key's free resources, or returns null and starts growth. Only a key's first use locks. */
     public @Nullable Lease<T> tryAcquire(K key) {
-        Entry entry = tryLend(key);
-        return entry == null ? null : new Lease<>(entry, Thread.currentThread());
+        Entry favourite = tryFavourite(key);
+        Entry entry = favourite != null ? favourite : tryLend(key);
+        return entry == null ? null : new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 
     /** Borrows one of the key's resources for one piece of work. */
@@ -249,14 +256,24 @@ public final class KeyedPool<K, T> implements ManagedPool {
         keys.finishIfDone();
     }
 
-    // A key's engine can close at any moment, by expiry or removal. The caller then moves on to its successor.
-
-    private Entry lend(K key, long timeout) throws InterruptedException {
+    private @Nullable Entry tryFavourite(K key) {
         Engine engine = keys.find(key);
-        Entry entry = engine == null ? null : engine.lender.tryUsual();
-        return entry != null ? entry : lendSlowly(key, timeout);
+        return engine == null ? null : engine.affinity.tryLendFavourite();
     }
 
+    private Lease<T> lend(K key, long timeout) throws InterruptedException {
+        Entry favourite = tryFavourite(key);
+        try {
+            Entry entry = favourite != null ? favourite : (Entry) lendSlowly.invokeExact(this, (Object) key, timeout);
+            return new Lease<>(entry, Thread.currentThread(), favourite != null);
+        } catch (Throwable thrown) {
+            throw OutOfLine.rethrow(thrown);
+        }
+    }
+
+    // A key's engine can close at any moment, by expiry or removal. The caller then moves on to its successor.
+
+    @SuppressWarnings("UnusedMethod") // Called out of line.
     private Entry lendSlowly(K key, long timeout) throws InterruptedException {
         long left = timeout;
         while (true) {
@@ -264,7 +281,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
             long allowed = left == KEYS_TIMEOUT ? engine.timeout() : left;
             long startedAt = engine.now();
             try {
-                return engine.lender.acquire(allowed);
+                return engine.lender.acquireAnother(allowed);
             } catch (PoolClosedException dropped) {
                 left = remaining(allowed, engine.now() - startedAt);
             }
@@ -274,7 +291,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
     private @Nullable Entry tryLend(K key) {
         while (true) {
             try {
-                return keys.engineFor(key).lender.tryAcquire();
+                return keys.engineFor(key).lender.tryAcquireAnother();
             } catch (PoolClosedException dropped) {
                 if (keys.isClosed()) {
                     throw dropped;
@@ -284,10 +301,9 @@ public final class KeyedPool<K, T> implements ManagedPool {
     }
 
     private CompletableFuture<Lease<T>> lendAsync(K key, long timeout, @Nullable Executor executor) {
-        Engine engine = keys.find(key);
-        Entry entry = engine == null ? null : engine.lender.tryUsual();
-        if (entry != null) {
-            return CompletableFuture.completedFuture(new Lease<>(entry, Thread.currentThread()));
+        Entry favourite = tryFavourite(key);
+        if (favourite != null) {
+            return CompletableFuture.completedFuture(new Lease<>(favourite, Thread.currentThread(), true));
         }
         CompletableFuture<Lease<T>> result = new CompletableFuture<>();
         attempt(key, timeout, executor, result);

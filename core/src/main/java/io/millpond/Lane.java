@@ -7,7 +7,8 @@ import io.millpond.engine.LaneDesk;
  *
  * <p>A lane belongs to the first thread that acquires from it; any call from another then throws {@link
  * IllegalStateException}. Its tickets are guarded as {@link Tickets} are, and a stale one recurs only after
- * 2<sup>43</sup> further loans of its resource. A lane never validates, and runs {@code reset} on release.
+ * 2<sup>43</sup> further loans of its resource. A lane never validates, and runs {@code reset} on release. An
+ * overlong loan is reported as a leak, but {@code reclaimLeaks} does not end it.
  *
  * @param <T> the type of resource
  */

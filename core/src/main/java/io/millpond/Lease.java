@@ -19,14 +19,10 @@ public final class Lease<T> implements AutoCloseable {
     private final @Nullable Thread owner;
     private final boolean favourite;
 
-    Lease(Entry entry, @Nullable Thread owner) {
-        this(entry, owner, false);
-    }
-
     Lease(Entry entry, @Nullable Thread owner, boolean favourite) {
-        this.favourite = favourite;
         this.entry = entry;
         this.owner = owner;
+        this.favourite = favourite;
         stamp = entry.stamp();
     }
 

@@ -2,6 +2,7 @@ package io.millpond;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millpond.engine.Affinity;
 import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
 import io.millpond.engine.LaneDesk;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pool<T> implements ManagedPool {
     private final String name;
     private final Engine engine;
+    private final Affinity affinity;
     private final Lender lender;
     private final long timeout;
     private final Tickets<T> tickets;
@@ -55,6 +57,7 @@ public final class Pool<T> implements ManagedPool {
         this.name = name;
         this.engine = engine;
         this.config = config;
+        affinity = engine.affinity;
         lender = engine.lender;
         timeout = Durations.nanos(config.acquireTimeout());
         tickets = new Tickets<>(lender, engine.tickets, timeout);
@@ -108,8 +111,9 @@ public final class Pool<T> implements ManagedPool {
      * @throws PoolClosedException if the pool is closed
      */
     public @Nullable Lease<T> tryAcquire() {
-        Entry entry = lender.tryAcquire();
-        return entry == null ? null : new Lease<>(entry, Thread.currentThread());
+        Entry favourite = affinity.tryLendFavourite();
+        Entry entry = favourite != null ? favourite : lender.tryAcquireAnother();
+        return entry == null ? null : new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 
     /** Borrows a resource for one piece of work. If that throws, the resource is destroyed unless {@code keepOn} says. */
@@ -270,7 +274,7 @@ public final class Pool<T> implements ManagedPool {
 
     /** Has one allocation site, as escape analysis gives up on a choice between two. */
     private Lease<T> lend(long nanos) throws InterruptedException {
-        Entry favourite = lender.tryFavourite();
+        Entry favourite = affinity.tryLendFavourite();
         Entry entry = favourite != null ? favourite : lender.acquireAnother(nanos);
         return new Lease<>(entry, Thread.currentThread(), favourite != null);
     }

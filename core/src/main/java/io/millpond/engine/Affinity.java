@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
  * hashed afresh.
  */
-final class Affinity {
+public final class Affinity {
     private static final int WAYS = 4;
 
     // One stack, in ints. The unused ends keep neighbours off each other's cache lines.
@@ -35,8 +35,11 @@ final class Affinity {
     /** Fills the ways after a list's last favourite. */
     private final Entry none;
 
+    /** What the fast path sees: the favourites, or an empty list while the gate is not clear. */
+    private volatile Entry[] offered;
+
     // Read without ordering: any table goes with any multiplier.
-    private volatile Entry[] favourites;
+    private Entry[] favourites;
     private int[] stacks;
     private long multiplier = (long) WAYS << Integer.SIZE;
 
@@ -47,25 +50,24 @@ final class Affinity {
         this.engine = engine;
         this.slots = slots;
         none = slots.get(0);
-        int expectedThreads = Math.min(engine.settings.sizes().max(), Math.min(2 * Engine.CORES, 16));
-        int lists = BitUtil.findNextPositivePowerOfTwo(expectedThreads);
+        int lists = BitUtil.findNextPositivePowerOfTwo(Math.min(2 * Engine.CORES, 8));
         favourites = noFavourites(lists);
         stacks = new int[lists * STRIDE];
+        offered = favourites;
     }
 
-    @Nullable
-    Entry tryLendAny(Thread thread) {
-        Entry entry = tryLendFavourite(thread);
-        return entry != null ? entry : tryLendStacked(thread);
-    }
-
-    /** Lends one of this thread's favourites, or returns null. */
-    @Nullable
-    Entry tryLendFavourite(Thread thread) {
-        Entry[] table = favourites;
+    /** Lends one of this thread's favourites, or returns null. This is the whole fast path of an acquire. */
+    public @Nullable Entry tryLendFavourite() {
+        Thread thread = Thread.currentThread();
+        Entry[] table = offered;
         int list = listOf(thread, table);
         Entry first = table[list];
-        return first.tryLendInPlace() ? first : tryLendLater(table, list, first, thread);
+        return first.tryLendInPlace() ? first.heldBy(thread) : tryLendLater(table, list, first, thread);
+    }
+
+    /** Call it after each change to the gate. It spares the fast path a look at the gate itself. */
+    synchronized void followGate() {
+        offered = engine.gate.isClear() ? favourites : noFavourites(1);
     }
 
     /** A favourite that is busy with someone else's loan is dropped, or two threads would fight over its cache line. */
@@ -77,7 +79,7 @@ final class Affinity {
             }
             missed = table[list + way];
             if (missed.tryLendInPlace()) {
-                return missed;
+                return missed.heldBy(thread);
             }
         }
         if (missed != none) {
@@ -104,7 +106,8 @@ final class Affinity {
      * misses cost no more than the releases that left them.
      */
     @Nullable
-    Entry tryLendStacked(Thread thread) {
+    Entry tryLendStacked() {
+        Thread thread = Thread.currentThread();
         int[] table = stacks;
         int stack = stackOf(thread, table);
         while (true) {
@@ -119,7 +122,7 @@ final class Affinity {
             Entry entry = slots.guess(slot);
             if (entry.tryLendInPlace()) {
                 favourIfRoom(thread, entry);
-                return entry;
+                return entry.heldBy(thread);
             }
         }
     }
@@ -135,7 +138,7 @@ final class Affinity {
 
     /** Notes any released entry. */
     void remember(Thread thread, Entry entry) {
-        Entry[] table = favourites;
+        Entry[] table = offered;
         if (table[listOf(thread, table)] != entry) {
             push(thread, entry);
         }
@@ -181,6 +184,7 @@ final class Affinity {
         if (lists < MOST_LISTS && lists < 16L * engine.capacity.max()) {
             favourites = noFavourites(2 * lists);
             stacks = new int[2 * lists * STRIDE];
+            followGate();
         }
         multiplier = ThreadLocalRandom.current().nextLong();
         nextRehashAt = now + REHASH_INTERVAL;

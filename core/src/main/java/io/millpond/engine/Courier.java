@@ -84,6 +84,11 @@ final class Courier {
         }
 
         @Override
+        boolean hasCallerWaiting() {
+            return Courier.this == engine.deliveries;
+        }
+
+        @Override
         void work() {
             runnerOnItsWay = false;
             do {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
+    public final Affinity affinity;
     public final Lender lender;
     public final TicketOffice tickets;
     public final Shutdown shutdown;
@@ -25,7 +26,7 @@ public final class Engine {
     // State and lending
     final Gate gate;
     final Slots slots;
-    final Affinity affinity;
+
     final Stock stock;
     final Returns returns;
 
@@ -59,9 +60,10 @@ public final class Engine {
         this.observer = observer;
         name = settings.name();
         timeline = settings.threads().keeper().attach(settings.threads().clock());
-        gate = new Gate(settings.tracking());
+        gate = new Gate(this);
         slots = new Slots(this);
         affinity = new Affinity(this, slots);
+        affinity.followGate();
         lender = new Lender(this, gate, affinity);
         returns = new Returns(this, affinity);
         tickets = new TicketOffice(slots, returns);
@@ -132,7 +134,6 @@ public final class Engine {
 
     public void resume() {
         gate.resume();
-        handoff.pump();
         upkeep.request();
     }
 

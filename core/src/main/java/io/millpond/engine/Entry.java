@@ -135,6 +135,14 @@ public final class Entry extends EntryRecord {
         STATE.getAndAdd(this, NEXT_GENERATION - HELD + LENT);
     }
 
+    /** Notes the borrower of a new loan. The comparison saves a collector barrier. */
+    Entry heldBy(Thread thread) {
+        if (holder != thread) {
+            holder = thread;
+        }
+        return this;
+    }
+
     /** Names the loan that the caller has just begun. */
     public long stamp() {
         return stampOf(state);

@@ -1,18 +1,22 @@
 package io.millpond.engine;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-
-/** The one shared word that every acquire reads. Anything set in it sends callers down the slow path. */
+/** Whether the pool lends at all, and whether it may do so by the fast path. Changes lock; reads do not. */
 final class Gate {
     private static final int SUSPENDED = 1;
     private static final int CLOSED = 2;
-    private static final int TRACKED = 4;
-    private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", int.class);
 
+    /** Each loan is traced or timed. */
+    private static final int TRACKED = 4;
+
+    /** Those who waited through a suspension have not been served yet. */
+    private static final int RESUMING = 8;
+
+    private final Engine engine;
     private volatile int word;
 
-    Gate(Settings.Tracking tracking) {
+    Gate(Engine engine) {
+        this.engine = engine;
+        Settings.Tracking tracking = engine.settings.tracking();
         word = tracking.leakTracing() || tracking.holdTiming() ? TRACKED : 0;
     }
 
@@ -32,15 +36,25 @@ final class Gate {
         return (word & CLOSED) != 0;
     }
 
-    void suspend() {
-        WORD.getAndBitwiseOr(this, SUSPENDED);
+    synchronized void suspend() {
+        change(word | SUSPENDED);
     }
 
-    void resume() {
-        WORD.getAndBitwiseAnd(this, ~SUSPENDED);
+    synchronized void resume() {
+        change((word | RESUMING) & ~SUSPENDED);
+        try {
+            engine.handoff.pump();
+        } finally {
+            change(word & ~RESUMING);
+        }
     }
 
-    void close() {
-        WORD.getAndBitwiseOr(this, CLOSED);
+    synchronized void close() {
+        change(word | CLOSED);
+    }
+
+    private void change(int next) {
+        word = next;
+        engine.affinity.followGate();
     }
 }

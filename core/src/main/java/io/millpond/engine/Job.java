@@ -23,6 +23,11 @@ abstract class Job implements Runnable {
 
     abstract void work();
 
+    /** Whether a caller's deadline depends on this job being run. */
+    boolean hasCallerWaiting() {
+        return false;
+    }
+
     /** The executor refused this job. Returns true if that settles it, or false to have it offered again. */
     boolean acceptRejection(Throwable rejection) {
         return false;

@@ -1,5 +1,7 @@
 package io.millpond.engine;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** Begins loans. Each method returns an entry that is lent to the calling thread. */
@@ -8,6 +10,9 @@ public final class Lender {
     private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
 
     private static final int PAUSES_PER_SPIN = 8;
+
+    private static MethodHandle acquireSlowly =
+            OutOfLine.method(MethodHandles.lookup(), "acquireSlowly", Entry.class, long.class);
 
     private final Engine engine;
     private final Gate gate;
@@ -19,55 +24,42 @@ public final class Lender {
         this.affinity = affinity;
     }
 
-    /** Lends one of this thread's favourites, or returns null. This is the whole fast path. */
-    public @Nullable Entry tryFavourite() {
-        Thread thread = Thread.currentThread();
-        Entry entry = gate.isClear() ? affinity.tryLendFavourite(thread) : null;
-        return entry == null ? null : heldBy(thread, entry);
-    }
-
     /** Lends any free entry. On a miss it starts growth and returns null. */
     public @Nullable Entry tryAcquire() {
-        Entry entry = tryUsual();
+        Entry entry = affinity.tryLendFavourite();
+        return entry != null ? entry : tryAcquireAnother();
+    }
+
+    /** As {@link #tryAcquire}, for a caller that has tried its favourites. */
+    public @Nullable Entry tryAcquireAnother() {
+        Entry entry = tryStacked();
         return entry != null ? entry : tryAcquireSlowly();
     }
 
     /** Waits for an entry, or throws the observer's exception. */
     public Entry acquire(long timeout) throws InterruptedException {
-        Entry entry = tryFavourite();
+        Entry entry = affinity.tryLendFavourite();
         return entry != null ? entry : acquireAnother(timeout);
     }
 
     /** As {@link #acquire}, for a caller that has tried its favourites. */
     public Entry acquireAnother(long timeout) throws InterruptedException {
         Entry entry = tryStacked();
-        return entry != null ? entry : acquireSlowly(timeout);
+        try {
+            return entry != null ? entry : (Entry) acquireSlowly.invokeExact(this, timeout);
+        } catch (Throwable thrown) {
+            throw OutOfLine.rethrow(thrown);
+        }
     }
 
-    /** Lends an entry if a caller with this timeout can have one without waiting, or returns null. */
-    public @Nullable Entry tryAtOnce(long timeout) {
-        Entry entry = tryUsual();
+    /** Lends an entry other than a favourite if a caller with this timeout need not wait for it, or returns null. */
+    public @Nullable Entry tryAnotherAtOnce(long timeout) {
+        Entry entry = tryStacked();
         return entry != null ? entry : tryOthers(timeout == 0);
     }
 
-    /** Lends an entry from this thread's list, or returns null. */
-    public @Nullable Entry tryUsual() {
-        Entry entry = tryFavourite();
-        return entry != null ? entry : tryStacked();
-    }
-
     private @Nullable Entry tryStacked() {
-        Thread thread = Thread.currentThread();
-        Entry entry = gate.isClear() ? affinity.tryLendStacked(thread) : null;
-        return entry == null ? null : heldBy(thread, entry);
-    }
-
-    /** The comparison saves a collector barrier. */
-    private static Entry heldBy(Thread thread, Entry entry) {
-        if (entry.holder != thread) {
-            entry.holder = thread;
-        }
-        return entry;
+        return gate.isClear() ? affinity.tryLendStacked() : null;
     }
 
     private @Nullable Entry tryAcquireSlowly() {
@@ -81,19 +73,21 @@ public final class Lender {
         return entry;
     }
 
+    @SuppressWarnings("UnusedMethod") // Called out of line.
     private Entry acquireSlowly(long timeout) throws InterruptedException {
         Entry entry = tryOthers(timeout == 0);
         return entry != null ? entry : await(timeout);
     }
 
     private Entry await(long timeout) throws InterruptedException {
-        Entry entry = timeout > Time.MILLISECOND ? spin() : null;
+        boolean checksEveryLoan = engine.settings.checks().onEveryLoan();
+        Entry entry = timeout > Time.MILLISECOND && !checksEveryLoan ? spin() : null;
         if (entry != null) {
             return entry;
         }
         long arrivedAt = engine.now();
         long deadline = Time.after(arrivedAt, timeout);
-        if (timeout > 0 && engine.settings.checks().onEveryLoan()) {
+        if (timeout > 0 && checksEveryLoan) {
             entry = takeChecked(arrivedAt, deadline);
         }
         if (entry == null) {
@@ -137,7 +131,7 @@ public final class Lender {
         if (!mayBarge()) {
             return null;
         }
-        Entry entry = gate.isClear() ? null : affinity.tryLendAny(Thread.currentThread());
+        Entry entry = gate.isClear() ? null : affinity.tryLendStacked();
         if (entry == null) {
             entry = evenStale ? engine.stock.takeAny(true) : engine.stock.takeFresh(true);
         }
@@ -167,7 +161,7 @@ public final class Lender {
         if (engine.settings.tracking().holdTiming()) {
             entry.lentAt = engine.now();
         }
-        return heldBy(holder, entry);
+        return entry.heldBy(holder);
     }
 
     @Nullable

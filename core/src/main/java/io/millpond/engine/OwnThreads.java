@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,8 +15,8 @@ final class OwnThreads {
     private static final long KEEP_ALIVE = 10 * Time.SECOND;
     private static final AtomicInteger WORKER_NUMBER = new AtomicInteger();
 
-    /** Has no bound, so one pool's hung calls hold up no other; each pool bounds its own calls. */
-    static final ThreadPoolExecutor WORKERS = new ThreadPoolExecutor(
+    /** Has no bound, so that one pool's hung calls hold up no other; each pool bounds its own calls. */
+    private static final ThreadPoolExecutor THREADS = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             1,
@@ -23,13 +24,15 @@ final class OwnThreads {
             new SynchronousQueue<>(),
             task -> track(newThread(task, "millpond-worker-" + WORKER_NUMBER.incrementAndGet())));
 
+    static final Executor WORKERS = new Crew(THREADS);
+
     private static final Set<Thread> STARTED = Collections.newSetFromMap(new WeakHashMap<>());
     private static int openPools;
 
     private OwnThreads() {}
 
     static boolean tryHandToIdleWorker(Runnable task) {
-        return WORKERS.getQueue().offer(task);
+        return THREADS.getQueue().offer(task);
     }
 
     /** Returns a thread that inherits neither thread-locals nor a class loader from whoever happens to need it. */
@@ -47,14 +50,14 @@ final class OwnThreads {
 
     static synchronized void poolOpened() {
         if (openPools++ == 0) {
-            WORKERS.setKeepAliveTime(KEEP_ALIVE, TimeUnit.NANOSECONDS);
+            THREADS.setKeepAliveTime(KEEP_ALIVE, TimeUnit.NANOSECONDS);
         }
     }
 
     /** The executor is never shut down, because a hung call's late result may still need a worker. */
     static synchronized void poolEnded() {
         if (--openPools == 0) {
-            WORKERS.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+            THREADS.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
         }
     }
 

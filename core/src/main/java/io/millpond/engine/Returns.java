@@ -1,5 +1,7 @@
 package io.millpond.engine;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * exact only for loans without an owner.
  */
 public final class Returns {
+    private static MethodHandle releaseSlowly = OutOfLine.method(
+            MethodHandles.lookup(), "releaseSlowly", boolean.class, Entry.class, long.class, boolean.class);
+
     private final Engine engine;
     private final Affinity affinity;
     private final boolean plain;
@@ -59,9 +64,14 @@ public final class Returns {
             affinity.remember(Thread.currentThread(), entry);
             return true;
         }
-        return releaseSlowly(entry, stamp, byStranger);
+        try {
+            return (boolean) releaseSlowly.invokeExact(this, entry, stamp, byStranger);
+        } catch (Throwable thrown) {
+            throw OutOfLine.rethrow(thrown);
+        }
     }
 
+    @SuppressWarnings("UnusedMethod") // Called out of line.
     private boolean releaseSlowly(Entry entry, long stamp, boolean byStranger) {
         boolean unclaimed = plain && engine.handoff.isEmpty() && !engine.capacity.isContested();
         if (unclaimed && entry.tryReturnIdle(stamp, false, byStranger)) {
@@ -96,6 +106,16 @@ public final class Returns {
         } else if (!engine.handoff.isOwed() || !engine.handoff.give(entry)) {
             engine.stock.put(entry);
             engine.handoff.nudge();
+        }
+    }
+
+    /** Passes on a held entry from a lane, where it may have sat unused for any length of time. */
+    void circulateUnseated(Entry entry) {
+        Settings.Checks checks = engine.settings.checks();
+        if (checks.afterIdle() == Time.NEVER && !engine.checker.isDueForKeepalive(entry, engine.now())) {
+            circulate(entry);
+        } else if (!engine.capacity.retireIfUnwanted(entry)) {
+            restUnchecked(entry);
         }
     }
 

@@ -42,7 +42,7 @@ final class SeatWaiter extends Waiter {
 
     private void giveBack(Entry entry) {
         if (entry.tryUnseat()) {
-            engine.returns.circulate(entry);
+            engine.returns.circulateUnseated(entry);
         }
     }
 }

@@ -213,16 +213,14 @@ final class Seating {
         emptySeats++;
         engine.capacity.addSeats(-1);
         needsReview = true;
-        boolean stale = entry.isStale();
+
         if (!entry.tryUnseat()) {
             return;
         }
         if (reason != null) {
             engine.destroyer.retire(entry, reason);
-        } else if (!stale) {
-            engine.returns.circulate(entry);
-        } else if (!engine.capacity.retireIfUnwanted(entry)) {
-            engine.returns.restUnchecked(entry);
+        } else {
+            engine.returns.circulateUnseated(entry);
         }
     }
 

@@ -14,6 +14,7 @@ final class Workers {
     private final Engine engine;
     private final @Nullable Executor usersExecutor;
     private final Queue<Job> outbox = new ConcurrentLinkedQueue<>();
+    private final Queue<Job> rejected = new ConcurrentLinkedQueue<>();
     private volatile long retryAt;
 
     Workers(Engine engine) {
@@ -35,32 +36,37 @@ final class Workers {
     }
 
     void flush() {
-        if (outbox.isEmpty() || (engine.now() < retryAt && !engine.gate.isClosed())) {
-            return;
+        if (!rejected.isEmpty() && (engine.now() >= retryAt || engine.gate.isClosed())) {
+            for (Job job = rejected.poll(); job != null; job = rejected.poll()) {
+                outbox.add(job);
+            }
         }
         for (Job job = outbox.poll(); job != null; job = outbox.poll()) {
-            Throwable rejection = execute(usersExecutor == null ? OwnThreads.WORKERS : usersExecutor, job);
-            if (rejection != null && engine.gate.isClosed()) {
-                // The user's executor may have been shut down first, and resources must still be destroyed.
-                rejection = execute(OwnThreads.WORKERS, job);
-            }
-            if (rejection != null && !job.acceptRejection(rejection)) {
-                outbox.add(job);
-                postpone(rejection);
-                return;
-            }
+            dispatch(job);
         }
     }
 
     /** When rejected jobs are next offered. */
     long nextRetry(long now) {
-        return retryAt > now && !outbox.isEmpty() ? retryAt : Time.NEVER;
+        return retryAt > now && !rejected.isEmpty() ? retryAt : Time.NEVER;
     }
 
-    private void postpone(Throwable rejection) {
+    private void dispatch(Job job) {
+        Throwable rejection = execute(usersExecutor == null ? OwnThreads.WORKERS : usersExecutor, job);
+        // The user's executor may have been shut down, and futures must still end and resources be destroyed.
+        if (rejection != null && (job.hasCallerWaiting() || engine.gate.isClosed())) {
+            rejection = execute(OwnThreads.WORKERS, job);
+        }
+        if (rejection != null && !job.acceptRejection(rejection)) {
+            postpone(job, rejection);
+        }
+    }
+
+    private void postpone(Job job, Throwable rejection) {
         long now = engine.now();
         boolean isNews = retryAt == 0 || now - retryAt > Time.SECOND;
         retryAt = now + RETRY_AFTER;
+        rejected.add(job);
         engine.upkeep.expectBy(retryAt);
         if (isNews) {
             engine.notices.failed(Hook.EXECUTOR, rejection);
