@@ -36,11 +36,12 @@ public class Async {
     }
 
     @Benchmark
+    @SuppressWarnings("ThreadPriorityCheck") // the thread that grants the loan may need this core
     public void turn() {
         request.run();
         Object loan = inbox.poll();
         while (loan == null && failure == null) {
-            Thread.onSpinWait();
+            Thread.yield();
             loan = inbox.poll();
         }
         if (loan == null || failure != null) {
