@@ -39,7 +39,7 @@ public final class GenerateJdbcGuards {
     private static final Base PLAIN = new Base("Guard", "ConnectionLoan loan", NONE);
     private static final Base VALUE = new Base("ValueGuard", "ConnectionLoan loan", "free");
 
-    private static final String STATEMENT_WORK = "execute.*|cancel|getMoreResults|setQueryTimeout";
+    private static final String STATEMENT_WORK = "cancel|getMoreResults|setQueryTimeout";
 
     private static final List<Target> TARGETS = List.of(
             // A new statement is tracked as such, which already orders it against the end of the loan.
@@ -59,6 +59,7 @@ public final class GenerateJdbcGuards {
             new Target("SQLXML", VALUE, ALL),
             new Target("Struct", VALUE, ALL));
 
+    private static final Pattern HOT_AND_TRACKED = Pattern.compile("execute.*|next");
     private static final Pattern TAKES_SQL = Pattern.compile("execute.*|addBatch|prepare.*");
     private static final Pattern STREAM = Pattern.compile("java\\.io\\.(InputStream|OutputStream|Reader|Writer)");
     private static final Pattern MAY_HOLD_A_VALUE =
@@ -76,6 +77,9 @@ public final class GenerateJdbcGuards {
 
     /** An interface, and a pattern for its methods that must not overlap the next loan even in a race with close. */
     private record Target(String name, Base base, String tracked) {}
+
+    /** The statements that come before a forwarded call, and in any case after it. */
+    private record Bracket(String before, String after) {}
 
     private final Elements elements;
 
@@ -168,11 +172,20 @@ public final class GenerateJdbcGuards {
                 + method.getReturnType() + " " + name + "(" + String.join(", ", parameters) + ")"
                 + thrown.stream().map(type -> " throws " + type).collect(Collectors.joining());
         // A method that cannot throw answers from the driver's own constants.
-        String body = thrown.isEmpty() ? work.get(0) : guarded(work, name.matches(target.tracked()));
+        String body = thrown.isEmpty() ? work.get(0) : guarded(work, bracketFor(target, name));
         return "\n" + ("@Override\n" + header + " {\n" + body.indent(4) + "}").indent(4);
     }
 
-    private static String guarded(List<String> work, boolean tracked) {
+    private static Bracket bracketFor(Target target, String method) {
+        if (HOT_AND_TRACKED.matcher(method).matches()) {
+            return new Bracket("tracked().enterDriver();", "tracked().leaveDriver();");
+        }
+        return method.matches(target.tracked())
+                ? new Bracket("Call call = loan.enter();", "call.finish();")
+                : new Bracket("loan.checkOpen();", NONE);
+    }
+
+    private static String guarded(List<String> work, Bracket bracket) {
         return """
                 ConnectionLoan loan = loan();
                 %s
@@ -181,9 +194,9 @@ public final class GenerateJdbcGuards {
                     loan.failed(failure);
                     throw failure;
                 }%s""".formatted(
-                        tracked ? "Call call = loan.enter();" : "loan.checkOpen();",
+                        bracket.before(),
                         String.join("\n", work).indent(4),
-                        tracked ? " finally {\n    call.finish();\n}" : "");
+                        bracket.after().isEmpty() ? "" : " finally {\n    " + bracket.after() + "\n}");
     }
 
     private static String returning(ExecutableElement method, String call, List<String> arguments) {

@@ -113,9 +113,10 @@ public final class Secrets {
     /**
      * Returns the failure itself if no secret shows in it, its causes or its suppressed exceptions. Otherwise returns
      * a masked copy of them all, with their stack traces. The copy of an {@link SQLException} is one too, with the
-     * same SQLState and vendor code; any other names the original class in its message.
+     * same SQLState and vendor code; any other names the original class in its message. An {@link Error} is always
+     * copied.
      */
-    public Exception scrub(Exception failure) {
+    public Exception scrub(Throwable failure) {
         List<String> texts = textsOf(failure);
         Secrets all = this;
         // A data source or client that was configured elsewhere can quote a URL that we were never shown.
@@ -125,7 +126,9 @@ public final class Secrets {
         }
         boolean clean = all.spellings.isEmpty()
                 || texts.stream().noneMatch(all.pattern().asPredicate());
-        return clean ? failure : all.copy(failure, Collections.newSetFromMap(new IdentityHashMap<>()));
+        return clean && failure instanceof Exception unchanged
+                ? unchanged
+                : all.copy(failure, Collections.newSetFromMap(new IdentityHashMap<>()));
     }
 
     private Secrets andSetting(String value) {

@@ -18,13 +18,19 @@ abstract class Activity {
     /** An older activity. Only finished ones are ever skipped, so a stale value loses nothing. */
     private @Nullable Activity older;
 
-    private int pushesUntilSweep;
+    /** A short, so that a statement's guard fits in 32 bytes. */
+    private short pushesUntilSweep;
 
     @SuppressWarnings("UnusedVariable") // through FINISHED
     private boolean finished;
 
     /** Closes the driver's object, if there is one that can be closed. */
     void closeRaw() throws SQLException {}
+
+    /** Whether a thread may be inside the driver for this, so that the connection cannot be cleaned up. */
+    boolean isInDriver() {
+        return false;
+    }
 
     /** Publishes all that this activity wrote to the thread that ends the loan. */
     final void finish() {
@@ -39,7 +45,7 @@ abstract class Activity {
     final void stackOn(@Nullable Activity top) {
         Activity below = firstUnfinished(top);
         older = below;
-        pushesUntilSweep = below == null ? SWEEP_INTERVAL : below.pushesUntilSweep - 1;
+        pushesUntilSweep = (short) (below == null ? SWEEP_INTERVAL : below.pushesUntilSweep - 1);
         if (pushesUntilSweep <= 0) {
             sweep();
         }
@@ -59,7 +65,7 @@ abstract class Activity {
 
     static boolean includesCall(@Nullable Activity unfinished) {
         for (Activity activity = unfinished; activity != null; activity = activity.nextUnfinished()) {
-            if (activity instanceof Call) {
+            if (activity.isInDriver()) {
                 return true;
             }
         }
@@ -74,7 +80,7 @@ abstract class Activity {
         }
         // On every one, since any of them may be the top again.
         for (Activity activity = this; activity != null; activity = activity.older) {
-            activity.pushesUntilSweep = SWEEP_INTERVAL + unfinished;
+            activity.pushesUntilSweep = (short) Math.min(SWEEP_INTERVAL + unfinished, Short.MAX_VALUE);
         }
     }
 

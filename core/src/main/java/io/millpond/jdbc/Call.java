@@ -1,4 +1,9 @@
 package io.millpond.jdbc;
 
 /** A call into the driver. While it is unfinished, the connection cannot be cleaned up or lent again. */
-final class Call extends Activity {}
+final class Call extends Activity {
+    @Override
+    boolean isInDriver() {
+        return true;
+    }
+}

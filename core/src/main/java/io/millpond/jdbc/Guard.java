@@ -1,5 +1,7 @@
 package io.millpond.jdbc;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Wrapper;
@@ -7,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for one of the driver's objects, and works only as long as the loan in which it was made. */
 abstract class Guard extends Activity {
+    private static final VarHandle IN_DRIVER = handle(MethodHandles.lookup(), "inDriver", boolean.class);
+
     private final ConnectionLoan loan;
+    private volatile boolean inDriver;
 
     Guard(ConnectionLoan loan) {
         this.loan = loan;
@@ -35,8 +40,41 @@ abstract class Guard extends Activity {
                 loan.failed(failure);
                 throw failure;
             }
+            closed();
+        }
+    }
+
+    /** Lets the loan forget this, unless another thread is still running it. */
+    final void closed() {
+        if (!inDriver) {
             finish();
         }
+    }
+
+    /** The guard that the loan tracks on behalf of this one. */
+    Guard tracked() {
+        return this;
+    }
+
+    /**
+     * For a guard that the loan tracks, does the work of {@link ConnectionLoan#enter} without its garbage. The write
+     * comes before the check, so either the check fails or the thread that ends the loan sees the write.
+     */
+    final void enterDriver() throws SQLException {
+        inDriver = true;
+        if (!loan.isOpen()) {
+            leaveDriver();
+            loan.checkOpen();
+        }
+    }
+
+    final void leaveDriver() {
+        IN_DRIVER.setRelease(this, false);
+    }
+
+    @Override
+    final boolean isInDriver() {
+        return inDriver;
     }
 
     final boolean isUsable() {

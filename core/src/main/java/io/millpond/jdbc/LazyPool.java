@@ -91,7 +91,18 @@ final class LazyPool {
 
     Lease<Session> acquire() throws SQLException, InterruptedException {
         Pool<Session> open = pool;
-        return (open == null ? open() : open).acquire();
+        return open == null ? acquireAfterStart() : open.acquire();
+    }
+
+    /** The wait for another caller's start counts against the deadline. */
+    private Lease<Session> acquireAfterStart() throws SQLException, InterruptedException {
+        if (!hasBegun()) {
+            return open().acquire();
+        }
+        long arrivedAt = System.nanoTime();
+        Pool<Session> open = open();
+        Duration left = config.acquireTimeout().minusNanos(System.nanoTime() - arrivedAt);
+        return open.acquire(left.isNegative() ? Duration.ZERO : left);
     }
 
     Pool<Session> open() throws SQLException, InterruptedException {

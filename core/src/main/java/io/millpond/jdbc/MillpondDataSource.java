@@ -88,11 +88,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return SqlFailures.isFatal(failure);
     }
 
-    /**
-     * Sets the pool's sizes, timeouts and name.
-     *
-     * @param poolConfig the settings; {@link PoolConfig#defaults} unless set
-     */
+    /** Sets the pool's sizes, timeouts and name. */
     public void setPoolConfig(PoolConfig poolConfig) {
         lazyPool.setConfig(Objects.requireNonNull(poolConfig, "poolConfig"));
     }
@@ -102,11 +98,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return lazyPool.config();
     }
 
-    /**
-     * Sets where to connect. Either this or {@link #setDataSource} is needed.
-     *
-     * @param url the JDBC URL, or null
-     */
+    /** Sets where to connect. Either this or {@link #setDataSource} is needed. */
     public void setUrl(@Nullable String url) {
         lazyPool.configure("url", () -> settings.url = unlessBlank(url));
     }
@@ -116,11 +108,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.url;
     }
 
-    /**
-     * Names the driver. Unless set, {@link java.sql.DriverManager} finds it from the URL.
-     *
-     * @param driverClassName the class name, or null
-     */
+    /** Names the driver. Unless set, {@link java.sql.DriverManager} finds it from the URL. */
     public void setDriverClassName(@Nullable String driverClassName) {
         lazyPool.configure("driverClassName", () -> settings.driverClassName = unlessBlank(driverClassName));
     }
@@ -130,11 +118,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.driverClassName;
     }
 
-    /**
-     * Sets properties for the driver, which are copied.
-     *
-     * @param driverProperties the properties
-     */
+    /** Sets properties for the driver, which are copied. */
     public void setDriverProperties(Properties driverProperties) {
         lazyPool.configure("driverProperties", () -> settings.driverProperties = Setting.copyOf(driverProperties));
     }
@@ -144,11 +128,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return Setting.copyOf(settings.driverProperties);
     }
 
-    /**
-     * Takes connections from another data source, in place of a URL. If it has no login timeout it is given one.
-     *
-     * @param dataSource an unpooled data source, or null
-     */
+    /** Takes connections from another data source, in place of a URL. If it has no login timeout it is given one. */
     public void setDataSource(@Nullable DataSource dataSource) {
         lazyPool.configure("dataSource", () -> settings.dataSource = dataSource);
     }
@@ -158,11 +138,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.dataSource;
     }
 
-    /**
-     * Sets the user. To change it while running, use {@link #setCredentialsSupplier}.
-     *
-     * @param username the user name, or null
-     */
+    /** Sets the user. To change it while running, use {@link #setCredentialsSupplier}. */
     public void setUsername(@Nullable String username) {
         lazyPool.configure("username", () -> settings.username = username);
     }
@@ -172,11 +148,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.username;
     }
 
-    /**
-     * Sets the password. This also works after the start, for the connections made from then on.
-     *
-     * @param password the password, or null
-     */
+    /** Sets the password. This also works after the start, for the connections made from then on. */
     public void setPassword(@Nullable String password) {
         if (settings.credentialsSupplier == null) {
             settings.password = password;
@@ -190,11 +162,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.password;
     }
 
-    /**
-     * Has the user and password read on every connect, in place of fixed ones. Workers call it, several at once.
-     *
-     * @param credentialsSupplier the source of credentials, or null
-     */
+    /** Has the user and password read on every connect, in place of fixed ones. Workers call it, several at once. */
     public void setCredentialsSupplier(@Nullable Supplier<Credentials> credentialsSupplier) {
         lazyPool.configure("credentialsSupplier", () -> settings.credentialsSupplier = credentialsSupplier);
     }
@@ -204,11 +172,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.credentialsSupplier;
     }
 
-    /**
-     * Sets the auto-commit mode in which connections are lent. Unless set it is the driver's, which is normally on.
-     *
-     * @param autoCommit false if auto-commit is to be turned off
-     */
+    /** Sets the auto-commit mode in which connections are lent. Unless set it is the driver's, which is normally on. */
     public void setAutoCommit(boolean autoCommit) {
         lazyPool.configure("autoCommit", () -> settings.autoCommit = autoCommit);
     }
@@ -218,11 +182,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return !Boolean.FALSE.equals(settings.autoCommit);
     }
 
-    /**
-     * Sets whether connections are lent read-only. Unless set it is the driver's choice.
-     *
-     * @param readOnly true if connections are to be made read-only
-     */
+    /** Sets whether connections are lent read-only. Unless set it is the driver's choice. */
     public void setReadOnly(boolean readOnly) {
         lazyPool.configure("readOnly", () -> settings.readOnly = readOnly);
     }
@@ -258,11 +218,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.isolation == null ? null : "TRANSACTION_" + settings.isolation;
     }
 
-    /**
-     * Sets the catalog in which connections are lent.
-     *
-     * @param catalog the catalog, or null for the server's choice
-     */
+    /** Sets the catalog in which connections are lent. */
     public void setCatalog(@Nullable String catalog) {
         lazyPool.configure("catalog", () -> settings.catalog = unlessBlank(catalog));
     }
@@ -272,11 +228,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.catalog;
     }
 
-    /**
-     * Sets the schema in which connections are lent.
-     *
-     * @param schema the schema, or null for the server's choice
-     */
+    /** Sets the schema in which connections are lent. */
     public void setSchema(@Nullable String schema) {
         lazyPool.configure("schema", () -> settings.schema = unlessBlank(schema));
     }
@@ -286,11 +238,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.schema;
     }
 
-    /**
-     * Sets SQL to run and commit on each new connection. What it sets is part of the state that is restored.
-     *
-     * @param initSql the SQL, or null
-     */
+    /** Sets SQL to run and commit on each new connection. What it sets is part of the state that is restored. */
     public void setInitSql(@Nullable String initSql) {
         lazyPool.configure("initSql", () -> settings.initSql = unlessBlank(initSql));
     }
@@ -304,8 +252,6 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
      * Sets SQL that undoes whatever borrowers do to a session, such as PostgreSQL's {@code DISCARD ALL}. It runs only
      * after a loan that changed the session, and the defaults and init SQL are then applied again. Without it such a
      * connection is replaced.
-     *
-     * @param resetSql the SQL, or null
      */
     public void setResetSql(@Nullable String resetSql) {
         lazyPool.configure("resetSql", () -> settings.resetSql = unlessBlank(resetSql));
@@ -316,11 +262,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.resetSql;
     }
 
-    /**
-     * Checks connections with this SQL instead of {@link Connection#isValid}.
-     *
-     * @param checkSql SQL that must not fail, or null
-     */
+    /** Checks connections with this SQL instead of {@link Connection#isValid}. */
     public void setCheckSql(@Nullable String checkSql) {
         lazyPool.configure("checkSql", () -> settings.checkSql = unlessBlank(checkSql));
     }
@@ -333,8 +275,6 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
     /**
      * Checks connections with this code instead of {@link Connection#isValid}. It is given the driver's own
      * connection, and must leave its settings as they are.
-     *
-     * @param check the check, or null
      */
     public void setCheck(Lifecycle.@Nullable Check<Connection> check) {
         lazyPool.configure("check", () -> settings.check = check);
@@ -345,11 +285,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
         return settings.check;
     }
 
-    /**
-     * Sets which exceptions have a connection destroyed when its loan ends. The default is {@link #isFatal}.
-     *
-     * @param evictOn the rule, which is true to destroy
-     */
+    /** Sets which exceptions have a connection destroyed when its loan ends. The default is {@link #isFatal}. */
     public void setEvictOn(Predicate<SQLException> evictOn) {
         lazyPool.configure("evictOn", () -> settings.evictOn = Objects.requireNonNull(evictOn, "evictOn"));
     }

@@ -23,6 +23,11 @@ abstract class ResultSetGuard extends Guard implements ResultSet {
     abstract ResultSet raw();
 
     @Override
+    final Guard tracked() {
+        return statement == null ? this : statement;
+    }
+
+    @Override
     final void closeRaw() throws SQLException {
         raw().close();
         if (statement != null) {

@@ -111,6 +111,10 @@ final class Session {
     }
 
     boolean check() throws Exception {
+        return withoutInterruptFlag(this::passesCheck);
+    }
+
+    private boolean passesCheck() throws Exception {
         markInUse();
         startOwnCalls();
         ConnectionSettings settings = owner.settings();
@@ -156,14 +160,21 @@ final class Session {
         if ((changes & Changes.BROKEN) != 0 || raw.isClosed()) {
             return false;
         }
-        // With the flag set, a virtual thread's next read would close a healthy socket.
-        boolean interrupted = Thread.interrupted();
-        try {
+        return withoutInterruptFlag(() -> {
             startOwnCalls();
             for (Activity open = unfinished; open != null; open = open.nextUnfinished()) {
                 open.closeRaw();
             }
             return rollBackAndRestore(changes);
+        });
+    }
+
+    /** With the flag set, a virtual thread's next read would close a healthy socket. */
+    private static <X extends Exception> boolean withoutInterruptFlag(ConnectionLoan.DriverCall<Boolean, X> calls)
+            throws X {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return calls.call();
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -81,7 +81,7 @@ final class Sessions {
             Credentials credentials = currentCredentials();
             secrets = secrets.and(credentials.password());
             return setUp(connector.connect(credentials), secrets);
-        } catch (Exception failure) {
+        } catch (Throwable failure) {
             throw secrets.scrub(failure);
         }
     }
@@ -106,7 +106,7 @@ final class Sessions {
     private static boolean check(Session session) throws Exception {
         try {
             return session.check();
-        } catch (Exception failure) {
+        } catch (Throwable failure) {
             throw session.secrets().scrub(failure);
         }
     }
@@ -114,7 +114,7 @@ final class Sessions {
     private static void destroy(Session session) throws Exception {
         try {
             session.destroy();
-        } catch (SQLException | RuntimeException failure) {
+        } catch (Throwable failure) {
             throw session.secrets().scrub(failure);
         }
     }

@@ -35,7 +35,7 @@ abstract class StatementGuard extends Guard implements Statement {
     /** Notices that the driver has acted on {@code closeOnCompletion}. */
     final void resultsClosed() throws SQLException {
         if (raw().isClosed()) {
-            finish();
+            closed();
         }
     }
 

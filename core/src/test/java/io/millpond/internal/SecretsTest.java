@@ -64,6 +64,12 @@ class SecretsTest {
     }
 
     @Test
+    void masksAnError() {
+        Exception copy = Secrets.NONE.and("hunter2").scrub(new AssertionError("hunter2"));
+        assertEquals("java.lang.AssertionError: ****", copy.getMessage());
+    }
+
+    @Test
     void leavesACleanFailureAsItIs() {
         IOException failure = new IOException("refused");
         assertSame(failure, Secrets.NONE.and("hunter2").scrub(failure));

@@ -46,6 +46,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing that a borrower keeps can touch the next loan. */
 class EndedLoanTest {
@@ -168,26 +169,34 @@ class EndedLoanTest {
         }
     }
 
-    @Test
-    void closingDuringAnotherThreadsCallReplacesTheConnection() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"Statement.executeQuery", "ResultSet.next", "Blob.length", "Connection.commit"})
+    void closingDuringAnotherThreadsCallReplacesTheConnection(String slowCall) throws Exception {
         CompletableFuture<Void> entered = new CompletableFuture<>();
         CompletableFuture<Void> proceed = new CompletableFuture<>();
-        driver.answers.put("Connection.commit", () -> entered.complete(null) ? proceed.get() : null);
+        driver.answers.put(slowCall, () -> {
+            entered.complete(null);
+            proceed.get();
+            throw new SQLException("aborted");
+        });
         try (MillpondDataSource pool = driver.pool()) {
             Connection connection = pool.getConnection();
-            Future<?> commit = threads.submit(() -> {
+            Statement statement = connection.createStatement();
+            Future<?> borrower = threads.submit(() -> {
+                ResultSet results = statement.executeQuery("SELECT 1");
+                results.next();
+                results.getBlob(1).length();
                 connection.commit();
                 return null;
             });
             entered.get();
+            statement.close();
             connection.close();
-            try (Connection next = pool.getConnection()) {
-                assertThat(((ConnectionGuard) next).raw() == ((ConnectionGuard) connection).raw())
-                        .isFalse();
-                assertThat(driver.calls).contains("Connection.abort");
-            }
+            pool.getConnection().close();
+            assertThat(pool.stats().created()).isEqualTo(2);
+            assertThat(driver.calls).contains("Connection.abort");
             proceed.complete(null);
-            commit.get();
+            assertThatThrownBy(borrower::get).hasRootCauseMessage("aborted");
         }
     }
 

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -226,9 +227,16 @@ class HandOverTest {
             pool.source.setUrl(POSTGRES.url() + "?currentSchema=other,public");
             try (Connection connection = pool.borrow()) {
                 connection.setSchema("pg_catalog");
+                connection.setHoldability(ResultSet.HOLD_CURSORS_OVER_COMMIT);
+                connection.setTypeMap(Map.of("point", String.class));
                 connection.setClientInfo("ApplicationName", "borrower");
                 execute(connection, "BEGIN", "SET LOCAL app.mark = 'x'", "SELECT set_config('app.mark', 'y', true)");
                 assertThatThrownBy(() -> execute(connection, "SELECT 1/0")).isInstanceOf(SQLException.class);
+            }
+            try (Connection connection = pool.borrow()) {
+                connection.getTypeMap().put("point", String.class);
+                assertThat(connection.getTypeMap()).isEmpty();
+                assertThat(connection.getHoldability()).isEqualTo(ResultSet.CLOSE_CURSORS_AT_COMMIT);
             }
             assertThat(pool.query("SHOW search_path")).isEqualTo("other,public");
             assertThat(pool.query("SHOW application_name")).isNotEqualTo("borrower");

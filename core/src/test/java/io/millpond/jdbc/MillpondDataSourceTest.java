@@ -216,6 +216,20 @@ class MillpondDataSourceTest {
     }
 
     @Test
+    void aCheckOnAnInterruptedCallerCostsNoConnection() throws Exception {
+        driver.answers.put("Connection.isValid", () -> !Thread.currentThread().isInterrupted());
+        try (MillpondDataSource source = driver.pool()) {
+            source.setPoolConfig(AuditedPool.config(1).validateOnRelease(true).build());
+            try (Connection connection = source.getConnection()) {
+                Thread.currentThread().interrupt();
+            }
+            assertThat(Thread.interrupted()).isTrue();
+            source.getConnection().close();
+            assertThat(driver.calls).contains("Connection.isValid").containsOnlyOnce("DataSource.getConnection");
+        }
+    }
+
+    @Test
     void abortEndsTheLoanAndTheConnection() throws Exception {
         try (AuditedPool pool = new AuditedPool(H2, 1)) {
             String session = pool.sessionId();

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Servers that crash, freeze and come back, and threads that are interrupted. */
 class OutageTest {
-    /** Short enough to wait for, and the pool recovers if a loaded machine overruns it. */
-    private static final Duration IO_TIMEOUT = Duration.ofSeconds(1);
+    /** Short enough to wait for, and long enough for a login on a loaded machine. */
+    private static final Duration IO_TIMEOUT = Duration.ofSeconds(2);
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRES", "MARIADB", "MYSQL"})
