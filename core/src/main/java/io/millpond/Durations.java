@@ -29,7 +29,7 @@ final class Durations {
     }
 
     static Duration parse(String setting, String text) {
-        String value = text.strip().toLowerCase(Locale.ROOT);
+        String value = Text.strip(text).toLowerCase(Locale.ROOT);
         if (value.equals("never") || value.equals("off")) {
             return PoolConfig.NEVER;
         }

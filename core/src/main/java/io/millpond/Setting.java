@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A setting that can be written as text: its name, how it is read, and which values it allows. */
 final class Setting<V> {
@@ -16,7 +17,7 @@ final class Setting<V> {
     private static final Map<String, Setting<?>> BY_KEY = new LinkedHashMap<>();
 
     static final Setting<String> NAME = new Setting<>(
-            "name", String::strip, name -> !name.isBlank() && Text.isOneLine(name), "one line of text, not blank");
+            "name", text -> text, name -> !name.isBlank() && Text.isOneLine(name), "one line of text, not blank");
     static final Setting<Integer> MAX_SIZE = size("maxSize", 1);
     static final Setting<Integer> MIN_IDLE = size("minIdle", 0);
     static final Setting<Integer> INITIAL_SIZE = size("initialSize", 0);
@@ -72,18 +73,20 @@ final class Setting<V> {
                 "There is no setting \"" + Text.oneLine(text) + "\"; the nearest is " + nearest.name);
     }
 
-    V check(V value) {
+    V check(@Nullable V value) {
         if (value == null || !allows.test(value)) {
-            throw new IllegalArgumentException(name + " must be " + allowed + ", but is " + describe(value));
+            throw value instanceof String text
+                    ? unreadable(name, allowed, text)
+                    : new IllegalArgumentException(name + " must be " + allowed + ", but is " + describe(value));
         }
         return value;
     }
 
-    V read(String text) {
-        return check(reader.apply(text));
+    V read(@Nullable String text) {
+        return check(text == null ? null : reader.apply(Text.strip(text)));
     }
 
-    static String describe(Object value) {
+    static String describe(@Nullable Object value) {
         return PoolConfig.NEVER.equals(value) ? "never" : Text.oneLine(String.valueOf(value));
     }
 
@@ -98,7 +101,7 @@ final class Setting<V> {
     private static Setting<Integer> count(String name, int least) {
         return new Setting<>(
                 name,
-                text -> text.strip().equalsIgnoreCase("unlimited") ? PoolConfig.UNLIMITED : readInt(name, text),
+                text -> text.equalsIgnoreCase("unlimited") ? PoolConfig.UNLIMITED : readInt(name, text),
                 count -> count >= least,
                 "at least " + least);
     }
@@ -128,14 +131,14 @@ final class Setting<V> {
 
     private static int readInt(String name, String text) {
         try {
-            return Integer.parseInt(text.strip());
+            return Integer.parseInt(text);
         } catch (NumberFormatException unreadable) {
             throw unreadable(name, "a whole number in plain digits", text);
         }
     }
 
     private static boolean readFlag(String name, String text) {
-        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "false", "no", "off" -> false;
             default -> throw unreadable(name, "true or false", text);
@@ -148,7 +151,7 @@ final class Setting<V> {
 
     /** Also drops spaces and invisible marks, such as the one that some editors put at the start of a file. */
     private static String keyOf(String name) {
-        return name.replaceAll("[-_\\s\\p{Cf}]", "").toLowerCase(Locale.ROOT);
+        return name.replaceAll("[-_\\s\\h\\p{Cf}]", "").toLowerCase(Locale.ROOT);
     }
 
     /** The share of letters that two keys have in the same order, which copes with both typos and longer names. */

@@ -2,7 +2,7 @@ package io.millpond;
 
 import java.util.regex.Pattern;
 
-/** Keeps users' text from passing as a log line of its own. */
+/** Tidies users' text, and keeps it from passing as a log line of its own. */
 final class Text {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
@@ -10,6 +10,11 @@ final class Text {
 
     static boolean isOneLine(String text) {
         return !CONTROL.matcher(text).find();
+    }
+
+    /** Strips spaces, counting the no-break ones that come with text pasted from a web page. */
+    static String strip(String text) {
+        return text.replaceAll("\\h", " ").strip();
     }
 
     static String oneLine(String text) {
