@@ -53,7 +53,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
         return open(lifecycles, key -> perKey, requireNonNull(perKey, "perKey"), maxTotal, maxTotalWaiters);
     }
 
-    /** Opens a keyed pool with settings by key. */
+    /** Opens a keyed pool with settings by key. It has no MBean or status line, as those belong to the whole. */
     public static <K, T> KeyedPool<K, T> open(
             Function<? super K, Lifecycle<T>> lifecycles, Function<? super K, PoolConfig> configs, int maxTotal) {
         return open(lifecycles, configs, PoolConfig.defaults(), maxTotal, PoolConfig.UNLIMITED);
@@ -63,7 +63,8 @@ public final class KeyedPool<K, T> implements ManagedPool {
      * Opens a keyed pool with every option. The two functions run on a key's first callers, perhaps more than once, and
      * should be quick.
      *
-     * @param whole gives the name, listener, MBean and status line of the pool as a whole
+     * @param whole gives the name, MBean and status line of the pool as a whole, and the listener of each key whose
+     *     settings have none
      */
     public static <K, T> KeyedPool<K, T> open(
             Function<? super K, Lifecycle<T>> lifecycles,

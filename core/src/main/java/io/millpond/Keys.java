@@ -9,6 +9,7 @@ import io.millpond.engine.Stat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ final class Keys<K, T> {
     private final Function<? super K, PoolConfig> configs;
     private final Budget budget;
     private final int maxTotal;
+    private final Optional<PoolListener> sharedListener;
     private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
     /** Each key's newest engine, which may be closed. Read freely; written under this object's lock. */
@@ -33,6 +35,8 @@ final class Keys<K, T> {
     private final Map<K, Integer> runningPerKey = new HashMap<>();
     private Census ended = Census.EMPTY;
     private @Nullable PoolConfig sizes;
+    private Optional<PoolListener> latestListener = Optional.empty();
+    private Monitor latestMonitor;
     private long opened;
     private boolean suspended;
     private volatile boolean closed;
@@ -50,6 +54,8 @@ final class Keys<K, T> {
         this.maxTotal = maxTotal;
         budget = new Budget(maxTotal, maxTotalWaiters);
         monitor = new Monitor(shared, this::forget);
+        sharedListener = shared.listener();
+        latestMonitor = monitor;
     }
 
     @Nullable
@@ -93,13 +99,25 @@ final class Keys<K, T> {
     private Engine build(Lifecycle<T> lifecycle, PoolConfig config) {
         opened++;
         String keyName = config.name().filter(own -> !own.equals(name)).orElse(name + "#" + opened);
-        Engine engine =
-                new Engine(EngineSettings.of(keyName, config, lifecycle, 0), lifecycle.hooks(), monitor, budget);
+        Engine engine = new Engine(
+                EngineSettings.of(keyName, config, lifecycle, 0), lifecycle.hooks(), monitorFor(config), budget);
         if (suspended) {
             engine.suspend();
         }
         engine.start();
         return engine;
+    }
+
+    /** Keys with the same listener share a monitor where they can, so that they warn once between them. */
+    private Monitor monitorFor(PoolConfig config) {
+        if (config.listener().isEmpty() || config.listener().equals(sharedListener)) {
+            return monitor;
+        }
+        if (!config.listener().equals(latestListener)) {
+            latestListener = config.listener();
+            latestMonitor = new Monitor(config, this::forget);
+        }
+        return latestMonitor;
     }
 
     private void checkOpen() {
