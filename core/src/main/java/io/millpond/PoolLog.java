@@ -20,6 +20,10 @@ final class PoolLog implements PoolListener {
         this.clock = clock;
     }
 
+    static void watcherFailed(Throwable failure) {
+        LOGGER.log(Level.WARNING, "A pool registry carried on after its watcher threw", failure);
+    }
+
     void status(PoolStats stats) {
         LOGGER.log(Level.INFO, "Pool " + stats);
     }

@@ -107,7 +107,7 @@ public final class PoolRegistry implements AutoCloseable {
     }
 
     /**
-     * Runs a callback after each change to {@link #pools}, on the thread that made it.
+     * Runs a callback after each change to {@link #pools}, on the thread that made it. If it throws, that is logged.
      *
      * @return an action that ends the watching
      */
@@ -201,6 +201,12 @@ public final class PoolRegistry implements AutoCloseable {
     }
 
     private void tellWatchers() {
-        watchers.forEach(Runnable::run);
+        for (Runnable watcher : watchers) {
+            try {
+                watcher.run();
+            } catch (RuntimeException failure) {
+                PoolLog.watcherFailed(failure);
+            }
+        }
     }
 }
