@@ -83,16 +83,19 @@ final class Audit {
     private void borrowEverything(KeyedPool<Object, Resource> keyed) {
         int total = keyed.stats().maxSize();
         for (Object key : backEnd.keys().stream().limit(KEYS_TO_FILL).toList()) {
-            List<Held> loans = borrow(1, () -> keyed.tryAcquire(key));
-            loans.addAll(borrow(Math.min(total, keyed.stats(key).maxSize()) - 1, () -> keyed.tryAcquire(key)));
-            loans.forEach(Held::release);
+            borrowFromKey(keyed, key, total).forEach(Held::release);
         }
         List<Held> loans = new ArrayList<>();
         while (loans.size() < total) {
-            Object key = "audit-" + loans.size();
-            loans.addAll(borrow(1, () -> keyed.tryAcquire(key)));
+            loans.addAll(borrowFromKey(keyed, "audit-" + loans.size(), total - loans.size()));
         }
         loans.forEach(Held::release);
+    }
+
+    private List<Held> borrowFromKey(KeyedPool<Object, Resource> keyed, Object key, int most) {
+        List<Held> loans = borrow(1, () -> keyed.tryAcquire(key));
+        loans.addAll(borrow(Math.min(most, keyed.stats(key).maxSize()) - 1, () -> keyed.tryAcquire(key)));
+        return loans;
     }
 
     private List<Held> borrow(int count, Supplier<Lease<Resource>> tryAcquire) {

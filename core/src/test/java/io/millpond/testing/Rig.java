@@ -8,6 +8,7 @@ import io.millpond.Lease;
 import io.millpond.Lifecycle;
 import io.millpond.Pool;
 import io.millpond.PoolConfig;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +59,10 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback {
 
     public Pool<Resource> open(Lifecycle<Resource> lifecycle, PoolConfig.Builder config) {
         return open(backEnd, lifecycle, config);
+    }
+
+    public Pool<Resource> open(BackEnd source, PoolConfig.Builder config) {
+        return open(source, source.plain(), config);
     }
 
     public Pool<Resource> open(BackEnd source, Lifecycle<Resource> lifecycle, PoolConfig.Builder config) {
@@ -181,6 +186,14 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback {
             }
             LockSupport.parkNanos(pause);
         }
+    }
+
+    /** Waits until no more than a few of the objects are still reachable. */
+    public void awaitCollection(String what, List<? extends Reference<?>> references, int mostKept) {
+        await(what + " to be collected", () -> {
+            System.gc();
+            return references.stream().filter(kept -> !kept.refersTo(null)).count() <= mostKept;
+        });
     }
 
     public <R> R result(CompletableFuture<R> future) {
