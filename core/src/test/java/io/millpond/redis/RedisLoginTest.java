@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -266,7 +267,9 @@ class RedisLoginTest extends RedisFixture {
             published.addAll(List.of(failing, failing.stats(), failing.stats().problem(), failing.client()));
             Thread.getAllStackTraces().keySet().forEach(thread -> published.add(thread.getName()));
             MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
-            for (ObjectName name : beans.queryNames(new ObjectName("*millpond*:*"), null)) {
+            Set<ObjectName> names = beans.queryNames(new ObjectName("*millpond*:*"), null);
+            assertThat(names).isNotEmpty();
+            for (ObjectName name : names) {
                 published.add(name);
                 for (MBeanAttributeInfo attribute : beans.getMBeanInfo(name).getAttributes()) {
                     published.add(beans.getAttribute(name, attribute.getName()));
