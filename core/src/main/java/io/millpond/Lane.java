@@ -26,11 +26,7 @@ public final class Lane<T> implements AutoCloseable {
      * @throws PoolClosedException if the lane or its pool is closed
      */
     public long acquire() {
-        long ticket = desk.tryAcquire();
-        if (ticket == Tickets.NONE) {
-            throw desk.exhausted();
-        }
-        return ticket;
+        return desk.acquire();
     }
 
     /**

@@ -64,7 +64,10 @@ public final class Entry extends EntryRecord {
     /** The stamp of the latest loan that a store ended. It never runs ahead of the state. */
     private volatile long returned;
 
-    /** Acquires plus releases in lanes, so odd during a lane's loan. Only the lane's thread writes it. */
+    /**
+     * Acquires plus releases in lanes, so odd during a lane's loan. Only the lane's thread writes it, with plain stores
+     * that the compiler can fold; other threads may see it late, and use it only for reports.
+     */
     private long turns;
 
     /** Makes this seating's lane tickets differ from all others. */

@@ -14,13 +14,15 @@ public final class LaneDesk {
     private final Engine engine;
     private final Seating seating;
     private final Entry[] entries;
-    private final boolean resets;
 
     /** Set once, under this desk's lock, which covers whatever is done to a lane that has no running owner. */
     private volatile @Nullable Thread owner;
 
-    /** The owner while the lane is open, so that one comparison covers both. Others see it or null. */
-    private @Nullable Thread openTo;
+    /** The owner while the lane is open and has no reset to run, so that one comparison covers all three. */
+    private @Nullable Thread fastFor;
+
+    /** Kept equal to the first seat's entry, which saves the fast path an array access. */
+    private Entry first;
 
     private boolean closed;
 
@@ -28,42 +30,41 @@ public final class LaneDesk {
         this.engine = engine;
         this.seating = seating;
         entries = seating.entries;
-        resets = engine.settings.checks().resets();
-    }
+        first = entries[0];
+ seating.onFirstSeatChange(entry -> first = entry);
+ }
 
     public static LaneDesk reserve(Engine engine, int size) throws InterruptedException {
         return new LaneDesk(
                 engine, Seating.fill(engine, size, engine.settings.waiting().timeout()));
     }
 
-    /** Returns a ticket, or zero. */
-    public long tryAcquire() {
-        Entry first = entries[0];
-        return Thread.currentThread() == openTo && isFree(first) ? lend(first) : tryAcquireAnother();
+    /** Returns a ticket, or throws the observer's exception. */
+    public long acquire() {
+        return Thread.currentThread() == fastFor && isFree(first) ? lend(first) : acquireAnother();
     }
 
-    public RuntimeException exhausted() {
-        return engine.refusals.explain(Refusal.TIMEOUT, "has nothing free in this lane of " + entries.length);
+    /** Returns a ticket, or zero. */
+    public long tryAcquire() {
+        return Thread.currentThread() == fastFor && isFree(first) ? lend(first) : tryAcquireAnother();
     }
 
     /** Returns the resource, or null if the ticket is not that of a live loan. */
     public @Nullable Object get(long ticket) {
-        Entry first = entries[0];
-        Entry entry = isPlainLoanOf(first, ticket) ? first : liveEntryOf(ticket);
+        Entry entry = isFastLoan(ticket) ? first : liveEntryOf(ticket);
         return entry == null ? null : entry.resource;
     }
 
     public boolean release(long ticket) {
-        Entry first = entries[0];
-        if (isPlainLoanOf(first, ticket) && !resets) {
+        if (isFastLoan(ticket)) {
             first.setTurns(first.turns() + 1);
             return true;
         }
         return releaseAnother(ticket);
     }
 
-    private boolean isPlainLoanOf(Entry entry, long ticket) {
-        return Thread.currentThread() == openTo && entry.isLendableInLane() && isLoanOf(entry, ticket);
+    private boolean isFastLoan(long ticket) {
+        return Thread.currentThread() == fastFor && first.isLendableInLane() && isLoanOf(first, ticket);
     }
 
     private static boolean isLoanOf(Entry entry, long ticket) {
@@ -76,7 +77,7 @@ public final class LaneDesk {
             return false;
         }
         entry.setTurns(entry.turns() + 1);
-        if (resets || closed || !entry.isLendableInLane()) {
+        if (fastFor == null || !entry.isLendableInLane()) {
             tidyAfter(seatOf(ticket), entry);
         } else {
             seating.push(seatOf(ticket));
@@ -95,7 +96,7 @@ public final class LaneDesk {
     }
 
     public int poll() {
-        return Thread.currentThread() == openTo ? seating.review() : pollUnowned();
+        return Thread.currentThread() == owner && !closed ? seating.review() : pollUnowned();
     }
 
     private synchronized int pollUnowned() {
@@ -111,12 +112,20 @@ public final class LaneDesk {
             checkThread();
         }
         closed = true;
-        openTo = null;
+ fastFor = null;
         seating.close(orphaned);
     }
 
+    private long acquireAnother() {
+        long ticket = tryAcquireAnother();
+        if (ticket == 0) {
+            throw engine.refusals.explain(Refusal.TIMEOUT, "has nothing free in this lane of " + entries.length);
+        }
+        return ticket;
+    }
+
     private long tryAcquireAnother() {
-        if (Thread.currentThread() != openTo) {
+        if (Thread.currentThread() != owner || closed) {
             claim();
         }
         long ticket = lendAny();
@@ -156,9 +165,7 @@ public final class LaneDesk {
     }
 
     private @Nullable Entry liveEntryOf(long ticket) {
-        if (Thread.currentThread() != openTo) {
-            checkThread();
-        }
+        checkThread();
         int seat = seatOf(ticket);
         if (seat < 0 || seat >= entries.length) {
             return null;
@@ -182,7 +189,7 @@ public final class LaneDesk {
         }
         Thread thread = Thread.currentThread();
         owner = thread;
-        openTo = thread;
+        fastFor = engine.settings.checks().resets() ? null : thread;
         seating.belongTo(thread);
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it. */
@@ -20,7 +21,8 @@ final class Seating {
 
     private final boolean[] stacked;
     private int depth;
-    private int emptySeats;
+    private int seatsWaiting;
+ private Consumer<Entry> firstSeatWatcher = entry -> {};
     private int signalsSeen;
     private boolean needsReview = true;
 
@@ -29,7 +31,7 @@ final class Seating {
         empty = engine.slots.get(0);
         entries = new Entry[size];
         Arrays.fill(entries, empty);
-        emptySeats = size;
+        
         waiters = new SeatWaiter[size];
         stack = new int[size];
         stacked = new boolean[size];
@@ -68,6 +70,10 @@ final class Seating {
             seating.install(seat, held.get(seat));
         }
         return seating;
+    }
+
+    void onFirstSeatChange(Consumer<Entry> watcher) {
+        firstSeatWatcher = watcher;
     }
 
     /** Names the lane's thread as the holder of its entries, for reports. */
@@ -132,7 +138,7 @@ final class Seating {
     /** Without a spare, seats go for their checks one at a time. */
     private void swapForCheck(int seat) {
         Entry spare = engine.lender.mayBarge() ? takeSpare(true) : null;
-        if (spare == null && emptySeats > 0) {
+        if (spare == null && seatsWaiting > 0) {
             return;
         }
         vacate(seat, null);
@@ -156,7 +162,8 @@ final class Seating {
         Entry delivered = waiter.delivered();
         if (delivered != null) {
             waiters[seat] = null;
-            install(seat, delivered);
+ seatsWaiting--;
+ install(seat, delivered);
         } else if (waiter.wasRefused() || engine.capacity.addSeats(0) > 0) {
             cancel(seat);
         }
@@ -179,6 +186,7 @@ final class Seating {
         }
         SeatWaiter waiter = new SeatWaiter(engine);
         waiters[seat] = waiter;
+ seatsWaiting++;
         if (engine.handoff.admit(waiter, false) != null) {
             cancel(seat);
         }
@@ -199,18 +207,23 @@ final class Seating {
         entry.seatCode = (ThreadLocalRandom.current().nextLong() << TicketOffice.SLOT_BITS) | (seat + 1);
         entry.holder = Thread.currentThread();
         entry.origin = null;
-        entries[seat] = entry;
-        emptySeats--;
+        put(seat, entry);
         push(seat);
         // It may have been doomed on its way here, and other seats may be waiting their turn for a check.
         needsReview = true;
     }
 
+    private void put(int seat, Entry entry) {
+        entries[seat] = entry;
+        if (seat == 0) {
+            firstSeatWatcher.accept(entry);
+        }
+    }
+
     /** Empties a seat. Its entry is destroyed if there is a reason, and otherwise given back. */
     void vacate(int seat, @Nullable Reason reason) {
         Entry entry = entries[seat];
-        entries[seat] = empty;
-        emptySeats++;
+        put(seat, empty);
         engine.capacity.addSeats(-1);
         needsReview = true;
 
@@ -242,7 +255,8 @@ final class Seating {
         SeatWaiter waiter = waiters[seat];
         if (waiter != null) {
             waiters[seat] = null;
-            waiter.cancel();
+ seatsWaiting--;
+ waiter.cancel();
             engine.capacity.addSeats(-1);
             needsReview = true;
         }
