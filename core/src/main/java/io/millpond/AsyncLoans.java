@@ -18,7 +18,7 @@ final class AsyncLoans {
 
     static <T> CompletableFuture<Lease<T>> acquire(Engine engine, long timeout, @Nullable Executor executor) {
         Entry favourite = engine.affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : engine.lender.tryAnotherAtOnce(timeout);
+        Entry entry = favourite != null ? favourite : engine.lender.tryAtOnce(timeout);
         return entry != null
                 ? CompletableFuture.completedFuture(new Lease<>(entry, Thread.currentThread(), favourite != null))
                 : engine.await(timeout, executor, granted -> new Lease<>(granted, null, false));

@@ -282,7 +282,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
             long allowed = left == KEYS_TIMEOUT ? engine.timeout() : left;
             long startedAt = engine.now();
             try {
-                return engine.lender.acquireAnother(allowed);
+                return engine.lender.acquire(allowed);
             } catch (PoolClosedException dropped) {
                 left = remaining(allowed, engine.now() - startedAt);
             }
@@ -292,7 +292,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
     private @Nullable Entry tryLend(K key) {
         while (true) {
             try {
-                return keys.engineFor(key).lender.tryAcquireAnother();
+                return keys.engineFor(key).lender.tryAcquire();
             } catch (PoolClosedException dropped) {
                 if (keys.isClosed()) {
                     throw dropped;

@@ -59,8 +59,8 @@ public final class Pool<T> implements ManagedPool {
         this.config = config;
         affinity = engine.affinity;
         lender = engine.lender;
-        timeout = Durations.nanos(config.acquireTimeout());
-        tickets = new Tickets<>(lender, engine.tickets, timeout);
+        timeout = engine.timeout();
+        tickets = new Tickets<>(engine);
     }
 
     /** Opens a pool with the default settings, as {@link #open(Lifecycle, PoolConfig)} does. */
@@ -112,7 +112,7 @@ public final class Pool<T> implements ManagedPool {
      */
     public @Nullable Lease<T> tryAcquire() {
         Entry favourite = affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : lender.tryAcquireAnother();
+        Entry entry = favourite != null ? favourite : lender.tryAcquire();
         return entry == null ? null : new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 
@@ -275,7 +275,7 @@ public final class Pool<T> implements ManagedPool {
     /** Has one allocation site, as escape analysis gives up on a choice between two. */
     private Lease<T> lend(long nanos) throws InterruptedException {
         Entry favourite = affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : lender.acquireAnother(nanos);
+        Entry entry = favourite != null ? favourite : lender.acquire(nanos);
         return new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 }

@@ -1,5 +1,7 @@
 package io.millpond;
 
+import io.millpond.engine.Affinity;
+import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
 import io.millpond.engine.Lender;
 import io.millpond.engine.TicketOffice;
@@ -19,29 +21,32 @@ public final class Tickets<T> {
     /** What {@link #tryAcquire} returns when nothing is free. No loan has this ticket. */
     public static final long NONE = 0;
 
-    private final Lender lender;
+    private final Affinity affinity;
+ private final Lender lender;
     private final TicketOffice office;
     private final long timeout;
 
-    Tickets(Lender lender, TicketOffice office, long timeout) {
-        this.lender = lender;
-        this.office = office;
-        this.timeout = timeout;
+    Tickets(Engine engine) {
+ affinity = engine.affinity;
+ lender = engine.lender;
+ office = engine.tickets;
+ timeout = engine.timeout();
     }
 
     /** Borrows a resource as {@link Pool#acquire()} does. */
     public long acquire() throws InterruptedException {
-        return office.issue(lender.acquire(timeout));
+        return lend(timeout);
     }
 
     /** Borrows a resource as {@link Pool#acquire(Duration)} does. */
     public long acquire(Duration timeout) throws InterruptedException {
-        return office.issue(lender.acquire(Durations.timeout(timeout)));
+        return lend(Durations.timeout(timeout));
     }
 
     /** Borrows a resource as {@link Pool#tryAcquire} does, or returns {@link #NONE}. */
     public long tryAcquire() {
-        Entry entry = lender.tryAcquire();
+        Entry favourite = affinity.tryLendFavourite();
+ Entry entry = favourite != null ? favourite : lender.tryAcquire();
         return entry == null ? NONE : office.issue(entry);
     }
 
@@ -62,5 +67,10 @@ public final class Tickets<T> {
     /** Has the resource destroyed, and returns whether this call ended the loan. */
     public boolean invalidate(long ticket) {
         return office.invalidate(ticket);
+    }
+
+    private long lend(long nanos) throws InterruptedException {
+        Entry favourite = affinity.tryLendFavourite();
+        return office.issue(favourite != null ? favourite : lender.acquire(nanos));
     }
 }

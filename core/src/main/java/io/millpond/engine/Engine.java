@@ -66,7 +66,7 @@ public final class Engine {
         affinity.followGate();
         lender = new Lender(this, gate, affinity);
         returns = new Returns(this, affinity);
-        tickets = new TicketOffice(slots, returns);
+        tickets = new TicketOffice(slots, affinity);
         stock = new Stock(this);
         Line line = new Line();
         handoff = new Handoff(this, line);

@@ -172,6 +172,11 @@ public final class Entry extends EntryRecord {
         return state == stamp;
     }
 
+    /** Ends an undisturbed loan that no thread may end by a store. It reads before it swaps, to spare a failed CAS. */
+    boolean tryReturnUndisturbed(long stamp) {
+        return state == stamp && swap(stamp, stamp - LENT + IDLE);
+    }
+
     /** Ends a loan by making the entry idle. If it was not queued, the caller must enqueue it. */
     boolean tryReturnIdle(long stamp, boolean queued, boolean byStranger) {
         long seen = state;

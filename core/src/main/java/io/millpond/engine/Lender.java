@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** Begins loans. Each method returns an entry that is lent to the calling thread. */
+/** Begins loans for callers whose {@linkplain Affinity#tryLendFavourite favourites} were busy. Each method returns an entry that is lent to the calling thread. */
 public final class Lender {
     /** A few microseconds in all: far cheaper than parking, if another core is about to release. */
     private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
@@ -26,24 +26,12 @@ public final class Lender {
 
     /** Lends any free entry. On a miss it starts growth and returns null. */
     public @Nullable Entry tryAcquire() {
-        Entry entry = affinity.tryLendFavourite();
-        return entry != null ? entry : tryAcquireAnother();
-    }
-
-    /** As {@link #tryAcquire}, for a caller that has tried its favourites. */
-    public @Nullable Entry tryAcquireAnother() {
         Entry entry = tryStacked();
         return entry != null ? entry : tryAcquireSlowly();
     }
 
     /** Waits for an entry, or throws the observer's exception. */
     public Entry acquire(long timeout) throws InterruptedException {
-        Entry entry = affinity.tryLendFavourite();
-        return entry != null ? entry : acquireAnother(timeout);
-    }
-
-    /** As {@link #acquire}, for a caller that has tried its favourites. */
-    public Entry acquireAnother(long timeout) throws InterruptedException {
         Entry entry = tryStacked();
         try {
             return entry != null ? entry : (Entry) acquireSlowly.invokeExact(this, timeout);
@@ -52,8 +40,8 @@ public final class Lender {
         }
     }
 
-    /** Lends an entry other than a favourite if a caller with this timeout need not wait for it, or returns null. */
-    public @Nullable Entry tryAnotherAtOnce(long timeout) {
+    /** Lends an entry if a caller with this timeout need not wait for it, or returns null. */
+    public @Nullable Entry tryAtOnce(long timeout) {
         Entry entry = tryStacked();
         return entry != null ? entry : tryOthers(timeout == 0);
     }

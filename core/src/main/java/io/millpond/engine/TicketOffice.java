@@ -14,13 +14,13 @@ public final class TicketOffice {
     static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
 
     private final Slots slots;
-    private final Returns returns;
+    private final Affinity affinity;
     private final long generationKey = (ThreadLocalRandom.current().nextLong() | 1) << SLOT_BITS;
     private final long slotKey = (ThreadLocalRandom.current().nextLong() << SLOT_BITS) | 1;
 
-    TicketOffice(Slots slots, Returns returns) {
+    TicketOffice(Slots slots, Affinity affinity) {
         this.slots = slots;
-        this.returns = returns;
+        this.affinity = affinity;
     }
 
     /** Returns the ticket, never zero, for a loan that the caller has just begun. */
@@ -38,7 +38,14 @@ public final class TicketOffice {
     public boolean release(long ticket) {
         Entry entry = entryOf(ticket);
         long stamp = entry.stamp();
-        return ticketOf(entry, stamp) == ticket && returns.releaseByCas(entry, stamp, false);
+        if (ticketOf(entry, stamp) != ticket) {
+            return false;
+        }
+        if (entry.tryReturnUndisturbed(stamp)) {
+            affinity.remember(Thread.currentThread(), entry);
+            return true;
+        }
+        return entry.engine.returns.releaseByCas(entry, stamp, false);
     }
 
     public boolean invalidate(long ticket) {
