@@ -73,7 +73,7 @@ public final class Affinity {
     /** A favourite that is busy with someone else's loan is dropped, or two threads would fight over its cache line. */
     private @Nullable Entry tryLendLater(Entry[] table, int list, Entry first, Thread thread) {
         Entry missed = first;
-        for (int way = 1; missed.holder == thread && missed.isLent(); way++) {
+        for (int way = 1; missed.holder == thread; way++) {
             if (way == WAYS) {
                 return null;
             }

@@ -3,18 +3,20 @@ package io.millpond.engine;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Times out the waiters that cannot do so themselves: futures, and threads under an injected clock. The housekeeper
- * finds them by following the line, so a wait that is over within a tick costs nothing here.
+ * finds them by following the line when the first deadline comes, so most waits cost nothing here.
  */
 final class Alarms {
     private static final int MOST_PER_STEP = 256;
 
     private final Engine engine;
     private final Line line;
-    private volatile boolean inUse;
+    /** No waiter that has yet to be seen has an earlier deadline. */
+    private final AtomicLong unseenDeadline = new AtomicLong(Time.NEVER);
 
     // The housekeeper's own.
     private final Queue<Waiter> byDeadline =
@@ -28,22 +30,27 @@ final class Alarms {
 
     /** Says that a waiter who needs an alarm has joined the line. */
     void expect(Waiter waiter) {
-        if (!inUse) {
-            inUse = true;
+        if (waiter.deadline < unseenDeadline.get()) {
+            unseenDeadline.accumulateAndGet(waiter.deadline, Math::min);
+            engine.upkeep.expectBy(waiter.deadline);
         }
-        engine.upkeep.expectBy(waiter.deadline);
     }
 
     /** Returns when to be called again. */
     long ring(long now) {
-        boolean caughtUp = !inUse || followLine();
+        if (unseenDeadline.get() <= now) {
+            unseenDeadline.set(Time.NEVER);
+            if (!followLine()) {
+                unseenDeadline.accumulateAndGet(now, Math::min);
+            }
+        }
         if (byDeadline.size() > MOST_PER_STEP + 2L * engine.handoff.waiting()) {
             byDeadline.removeIf(waiter -> !waiter.isWaiting());
         }
         for (int rung = 0; rung < MOST_PER_STEP; rung++) {
             Waiter first = byDeadline.peek();
             if (first == null || (first.deadline > now && first.isWaiting())) {
-                return !caughtUp ? now : first == null ? Time.NEVER : first.deadline;
+                return Math.min(unseenDeadline.get(), first == null ? Time.NEVER : first.deadline);
             }
             engine.handoff.resolve(byDeadline.remove(), Refusal.TIMEOUT);
         }

@@ -23,7 +23,8 @@ final class Creator {
     /** A caller missed and did not wait. */
     private volatile boolean wanted;
 
-    private volatile boolean starting;
+    private volatile long dispatchedAt;
+ private volatile boolean starting;
     private long wantedSince = Time.NEVER;
     private int initialLeft;
     private int initialFailuresAllowed;
@@ -63,8 +64,16 @@ final class Creator {
         }
     }
 
+    /** Starts growth for a waiter that gave up before any round saw it. Lock-free. */
+    void wantIfUnheard(long arrivedAt) {
+        if (dispatchedAt <= arrivedAt) {
+            want();
+        }
+    }
+
     /** Starts the creates that are due, and returns when to be called again. */
     long dispatch(long now) {
+ dispatchedAt = now;
         int creating = engine.calls.running(Hook.CREATE);
         if (starting) {
             initialLeft -= start(initialLeft, now);

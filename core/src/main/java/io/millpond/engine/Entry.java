@@ -335,9 +335,7 @@ public final class Entry extends EntryRecord {
         return (activity() + 1) >>> 1;
     }
 
-    boolean isLent() {
-        return phase(state) == LENT;
-    }
+    
 
     boolean isAvailable() {
         return isAvailable(state);

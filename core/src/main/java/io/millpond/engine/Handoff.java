@@ -99,6 +99,9 @@ final class Handoff {
         if (outcome instanceof Refusal) {
             departures.incrementAndGet();
         }
+        if (outcome == Refusal.TIMEOUT) {
+            engine.creator.wantIfUnheard(waiter.arrivedAt);
+        }
         waiter.signal();
         return true;
     }

@@ -79,7 +79,9 @@ final class Seating {
     /** Names the lane's thread as the holder of its entries, for reports. */
     void belongTo(Thread owner) {
         for (Entry entry : entries) {
-            entry.holder = owner;
+            if (entry != empty) {
+ entry.holder = owner;
+}
         }
     }
 

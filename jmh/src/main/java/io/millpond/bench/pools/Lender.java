@@ -36,6 +36,9 @@ public interface Lender extends AutoCloseable {
 
     /** Numbered slots that hold one loan each. Callers order their own accesses to a slot. */
     interface Rack {
+        /** Unused slots at each end, as a collection may move two threads' racks onto one cache line. */
+        int MARGIN = 32;
+
         /** Borrows a resource into an empty slot. */
         void acquire(int slot, Blackhole blackhole) throws Exception;
 

@@ -26,18 +26,18 @@ final class MillpondTickets implements Lender {
 
     @Override
     public Rack rack(int slots) {
-        long[] loans = new long[slots];
+        long[] loans = new long[slots + 2 * Rack.MARGIN];
         return new Rack() {
             @Override
             public void acquire(int slot, Blackhole blackhole) throws InterruptedException {
                 long ticket = tickets.acquire();
                 blackhole.consume(tickets.get(ticket));
-                loans[slot] = ticket;
+                loans[MARGIN + slot] = ticket;
             }
 
             @Override
             public void release(int slot) {
-                tickets.release(loans[slot]);
+                tickets.release(loans[MARGIN + slot]);
             }
         };
     }

@@ -44,19 +44,19 @@ abstract class ObjectLender<L> implements Lender {
 
     @Override
     public Rack rack(int slots) {
-        Object[] loans = new Object[slots];
+        Object[] loans = new Object[slots + 2 * Rack.MARGIN];
         return new Rack() {
             @Override
             public void acquire(int slot, Blackhole blackhole) throws Exception {
                 L loan = ObjectLender.this.acquire();
                 blackhole.consume(resource(loan));
-                loans[slot] = loan;
+                loans[MARGIN + slot] = loan;
             }
 
             @Override
             @SuppressWarnings("unchecked")
             public void release(int slot) throws Exception {
-                ObjectLender.this.release((L) loans[slot]);
+                ObjectLender.this.release((L) loans[MARGIN + slot]);
             }
         };
     }
