@@ -183,7 +183,7 @@ public final class PoolConfig {
 
     /** See {@link Builder#maxConcurrentCreates}. */
     public int maxConcurrentCreates() {
-        return get(Setting.MAX_CONCURRENT_CREATES, 16);
+        return get(Setting.MAX_CONCURRENT_CREATES, 64);
     }
 
     /** See {@link Builder#minBackoff}. */
@@ -380,7 +380,7 @@ public final class PoolConfig {
             return put(Setting.FAIL_FAST, failFast);
         }
 
-        /** How many creates may run at once. Default 16. */
+        /** How many creates may run at once. Default 64. */
         public Builder maxConcurrentCreates(int maxConcurrentCreates) {
             return put(Setting.MAX_CONCURRENT_CREATES, maxConcurrentCreates);
         }

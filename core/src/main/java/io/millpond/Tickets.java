@@ -22,15 +22,15 @@ public final class Tickets<T> {
     public static final long NONE = 0;
 
     private final Affinity affinity;
- private final Lender lender;
+    private final Lender lender;
     private final TicketOffice office;
     private final long timeout;
 
     Tickets(Engine engine) {
- affinity = engine.affinity;
- lender = engine.lender;
- office = engine.tickets;
- timeout = engine.timeout();
+        affinity = engine.affinity;
+        lender = engine.lender;
+        office = engine.tickets;
+        timeout = engine.timeout();
     }
 
     /** Borrows a resource as {@link Pool#acquire()} does. */
@@ -46,7 +46,7 @@ public final class Tickets<T> {
     /** Borrows a resource as {@link Pool#tryAcquire} does, or returns {@link #NONE}. */
     public long tryAcquire() {
         Entry favourite = affinity.tryLendFavourite();
- Entry entry = favourite != null ? favourite : lender.tryAcquire();
+        Entry entry = favourite != null ? favourite : lender.tryAcquire();
         return entry == null ? NONE : office.issue(entry);
     }
 

@@ -63,7 +63,7 @@ class PoolConfigTest {
         "leakTracing, false",
         "reclaimLeaks, false",
         "failFast, false",
-        "maxConcurrentCreates, 16",
+        "maxConcurrentCreates, 64",
         "minBackoff, PT0.01S",
         "maxBackoff, PT2S",
         "holdTiming, false",

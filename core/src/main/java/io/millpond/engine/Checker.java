@@ -3,6 +3,7 @@ package io.millpond.engine;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Validates idle resources on workers: for waiters first, then for keepalive. Only upkeep rounds drive it. */
 final class Checker {
@@ -27,6 +28,14 @@ final class Checker {
         int prompt = engine.calls.prompt(Hook.VALIDATE, now);
         int nextUp = prompt > 0 ? engine.stock.reserve.staleCount() : 0;
         return engine.handoff.waiting() - prompt - nextUp;
+    }
+
+    /** Notes that a held entry passed a check. Lock-free. */
+    void notePass(Entry entry) {
+        if (!entry.proven) {
+            entry.proven = true;
+            engine.creator.firstCheckPassed();
+        }
     }
 
     boolean isDueForKeepalive(Entry entry, long now) {
@@ -86,6 +95,7 @@ final class Checker {
         private final Entry entry;
         private final Object resource;
         private boolean passed;
+        private @Nullable Throwable thrown;
 
         Check(Engine engine, Entry entry, long now) {
             super(engine, Hook.VALIDATE, now);
@@ -98,6 +108,7 @@ final class Checker {
             try {
                 passed = !writtenOff && !entry.isDoomed() && engine.hooks.validate(resource);
             } catch (Throwable failure) {
+                thrown = failure;
                 engine.notices.failed(Hook.VALIDATE, failure);
             }
             return true;
@@ -106,10 +117,13 @@ final class Checker {
         @Override
         void conclude(long now) {
             entry.checking = false;
-            if (!entry.proven && !entry.isDoomed() && engine.settings.checks().onEveryLoan()) {
-                engine.creator.firstCheckEnded(passed, now);
+            if (passed) {
+                engine.checker.notePass(entry);
+            } else if (!entry.proven
+                    && !entry.isDoomed()
+                    && engine.settings.checks().onEveryLoan()) {
+                engine.creator.firstCheckFailed(thrown, now);
             }
-            entry.proven = true;
             if (entry.isDoomed()) {
                 engine.destroyer.retire(entry);
             } else if (!passed || overdue) {

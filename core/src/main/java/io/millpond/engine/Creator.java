@@ -20,11 +20,14 @@ final class Creator {
     /** The latest failure, until a create succeeds. */
     private volatile @Nullable Throwable failure;
 
+    /** Set from when a new resource fails its first check until one passes. */
+    private volatile @Nullable Throwable unfit;
+
     /** A caller missed and did not wait. */
     private volatile boolean wanted;
 
     private volatile long dispatchedAt;
- private volatile boolean starting;
+    private volatile boolean starting;
     private long wantedSince = Time.NEVER;
     private int initialLeft;
     private int initialFailuresAllowed;
@@ -43,7 +46,13 @@ final class Creator {
 
     @Nullable
     Throwable failure() {
-        return failure;
+        Throwable latest = failure;
+        return latest != null ? latest : unfit;
+    }
+
+    /** Whether the latest create itself failed. The pool then retries unprompted, so no caller is needed to find out. */
+    boolean isFailing() {
+        return failure != null;
     }
 
     boolean isStarting() {
@@ -73,7 +82,7 @@ final class Creator {
 
     /** Starts the creates that are due, and returns when to be called again. */
     long dispatch(long now) {
- dispatchedAt = now;
+        dispatchedAt = now;
         int creating = engine.calls.running(Hook.CREATE);
         if (starting) {
             initialLeft -= start(initialLeft, now);
@@ -86,7 +95,8 @@ final class Creator {
             forgetWant();
             recover();
         }
-        long retryAt = Math.max(backoff.retryAt(), unfitBackoff.retryAt());
+        boolean areUnfit = unfit != null;
+        long retryAt = Math.max(backoff.retryAt(), areUnfit ? unfitBackoff.retryAt() : 0);
         boolean paused = now < retryAt;
         if (paused || !engine.gate.isLending() || hasStartFailed()) {
             engine.capacity.seekRoom(false, now);
@@ -98,7 +108,7 @@ final class Creator {
         int spare = refilling ? engine.sweeper.target() - engine.capacity.live() - creating : 0;
         // While creation fails there is one attempt at a time, wanted or not, so that recovery is noticed.
         int due = failure == null ? Math.max(urgent, spare) : 1 - prompt;
-        int started = start(unfitBackoff.retryAt() == 0 ? due : Math.min(due, 1 - prompt), now);
+        int started = start(areUnfit ? Math.min(due, 1 - prompt) : due, now);
         return engine.capacity.seekRoom(urgent > 0 && creating + started == 0 && engine.capacity.hasRoom(), now);
     }
 
@@ -136,11 +146,17 @@ final class Creator {
         }
     }
 
-    /** Hears how a resource did in the check before its first loan. */
-    void firstCheckEnded(boolean passed, long now) {
-        if (passed) {
+    /** Says that a resource passed the check before its first loan. Lock-free. */
+    void firstCheckPassed() {
+        unfit = null;
+    }
+
+    void firstCheckFailed(@Nullable Throwable cause, long now) {
+        if (unfit == null) {
             unfitBackoff.reset();
-        } else if (now >= unfitBackoff.retryAt()) {
+        }
+        unfit = new IllegalStateException("A new resource failed its first check", cause);
+        if (now >= unfitBackoff.retryAt()) {
             unfitBackoff.lengthen(now);
         }
     }

@@ -335,8 +335,6 @@ public final class Entry extends EntryRecord {
         return (activity() + 1) >>> 1;
     }
 
-    
-
     boolean isAvailable() {
         return isAvailable(state);
     }

@@ -26,7 +26,7 @@ abstract class EntryRecord {
     /** Why the entry is to be destroyed. Written before the state says so. */
     Reason fate = Reason.CLOSED;
 
-    /** It has been through a check. */
+    /** It has passed a check. */
     boolean proven;
 
     /** When the latest loan began, under hold timing. */

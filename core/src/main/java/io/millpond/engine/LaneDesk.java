@@ -31,8 +31,8 @@ public final class LaneDesk {
         this.seating = seating;
         entries = seating.entries;
         first = entries[0];
- seating.onFirstSeatChange(entry -> first = entry);
- }
+        seating.onFirstSeatChange(entry -> first = entry);
+    }
 
     public static LaneDesk reserve(Engine engine, int size) throws InterruptedException {
         return new LaneDesk(
@@ -112,7 +112,7 @@ public final class LaneDesk {
             checkThread();
         }
         closed = true;
- fastFor = null;
+        fastFor = null;
         seating.close(orphaned);
     }
 

@@ -68,6 +68,14 @@ final class OwnThreads {
             while (thread.isAlive() && isUnused() && System.nanoTime() - startedAt < Time.SECOND) {
                 thread.join(1);
             }
+            forgetIfUnused(thread);
+        }
+    }
+
+    /** A thread that is stuck in a hung call must not cost every later close its second. */
+    private static synchronized void forgetIfUnused(Thread thread) {
+        if (openPools == 0) {
+            STARTED.remove(thread);
         }
     }
 

@@ -19,7 +19,7 @@ final class Refusals {
             return Refusal.CLOSED;
         }
         boolean hopeless = engine.settings.waiting().failFast()
-                && engine.creator.failure() != null
+                && engine.creator.isFailing()
                 && engine.capacity.live() == 0
                 && !engine.gate.isSuspended();
         return hopeless ? Refusal.UNAVAILABLE : null;

@@ -150,7 +150,7 @@ public final class Returns {
     boolean passesCheck(Entry entry) {
         try {
             if (engine.hooks.validate(Objects.requireNonNull(entry.resource))) {
-                entry.proven = true;
+                engine.checker.notePass(entry);
                 return true;
             }
         } catch (Throwable failure) {

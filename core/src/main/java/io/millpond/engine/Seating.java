@@ -22,7 +22,7 @@ final class Seating {
     private final boolean[] stacked;
     private int depth;
     private int seatsWaiting;
- private Consumer<Entry> firstSeatWatcher = entry -> {};
+    private Consumer<Entry> firstSeatWatcher = entry -> {};
     private int signalsSeen;
     private boolean needsReview = true;
 
@@ -31,7 +31,7 @@ final class Seating {
         empty = engine.slots.get(0);
         entries = new Entry[size];
         Arrays.fill(entries, empty);
-        
+
         waiters = new SeatWaiter[size];
         stack = new int[size];
         stacked = new boolean[size];
@@ -80,8 +80,8 @@ final class Seating {
     void belongTo(Thread owner) {
         for (Entry entry : entries) {
             if (entry != empty) {
- entry.holder = owner;
-}
+                entry.holder = owner;
+            }
         }
     }
 
@@ -164,8 +164,8 @@ final class Seating {
         Entry delivered = waiter.delivered();
         if (delivered != null) {
             waiters[seat] = null;
- seatsWaiting--;
- install(seat, delivered);
+            seatsWaiting--;
+            install(seat, delivered);
         } else if (waiter.wasRefused() || engine.capacity.addSeats(0) > 0) {
             cancel(seat);
         }
@@ -188,7 +188,7 @@ final class Seating {
         }
         SeatWaiter waiter = new SeatWaiter(engine);
         waiters[seat] = waiter;
- seatsWaiting++;
+        seatsWaiting++;
         if (engine.handoff.admit(waiter, false) != null) {
             cancel(seat);
         }
@@ -257,8 +257,8 @@ final class Seating {
         SeatWaiter waiter = waiters[seat];
         if (waiter != null) {
             waiters[seat] = null;
- seatsWaiting--;
- waiter.cancel();
+            seatsWaiting--;
+            waiter.cancel();
             engine.capacity.addSeats(-1);
             needsReview = true;
         }
