@@ -151,7 +151,11 @@ class HealthTest {
 
         rig.time.pass(ofMillis(5_010), ofMillis(1), () -> {});
 
-        assertThat(rig.failure(waiter)).isInstanceOf(PoolTimeoutException.class);
+        assertThat(rig.failure(waiter))
+                .isInstanceOf(PoolTimeoutException.class)
+                .cause()
+                .hasMessageContaining("check");
+        assertThat(pool.stats().healthy()).isFalse();
         assertThat(rig.backEnd.attempts()).isLessThan(50);
     }
 

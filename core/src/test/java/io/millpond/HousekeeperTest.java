@@ -62,14 +62,16 @@ class HousekeeperTest {
         rig.backEnd.onValidate(note);
         rig.backEnd.onDestroy(note);
         Thread.currentThread().setContextClassLoader(application);
-        Pool<Resource> pool =
-                rig.open(rig.backEnd.validating(), rig.time.configWithWorkers().maxSize(1));
+        Borrower pool = rig.open(
+                Way.LEASE,
+                lifecycle -> lifecycle.validate(rig.backEnd::validate),
+                rig.time.configWithWorkers().maxSize(1));
         Thread.currentThread().setContextClassLoader(usual);
 
         rig.time.pass(ofSeconds(1));
-        pool.acquire().invalidate();
-        pool.acquire().close();
-        pool.close();
+        pool.hold().invalidate();
+        pool.hold().release();
+        pool.pool.close();
 
         assertThat(rig.backEnd.made().get(0).checks()).isEqualTo(1);
         assertThat(places).containsExactly("millpond-worker true true");
@@ -313,5 +315,20 @@ class HousekeeperTest {
 
         assertThat(pool.stats().idle()).isEqualTo(2);
         assertThat(pool.stats().healthy()).isTrue();
+    }
+
+    @Test
+    void aHousekeeperWhoseFactoryFailsOpensNoPoolAndCanBeUsedLater() {
+        AtomicBoolean failing = new AtomicBoolean(true);
+        Housekeeper dedicated = Housekeeper.dedicated(task -> failing.get() ? null : new Thread(task));
+        PoolConfig.Builder config = PoolConfig.builder().housekeeper(dedicated).maxSize(1);
+        assertThatThrownBy(() -> rig.open(config)).hasMessageContaining("factory");
+        assertThat(rig.backEnd.attempts()).isZero();
+        failing.set(false);
+
+        Pool<Resource> pool = rig.open(config);
+
+        rig.hold(pool).invalidate();
+        rig.await("the replacement", () -> rig.backEnd.attempts() == 2);
     }
 }

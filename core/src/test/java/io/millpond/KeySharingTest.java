@@ -259,4 +259,56 @@ class KeySharingTest {
         assertThat(served).containsExactlyInAnyOrder("a", "b");
         assertThat(pool.stats().created()).isLessThanOrEqualTo(pool.stats().acquired() + 1);
     }
+
+    @Test
+    void closeDoesNotWaitOnceForEachKeyForAThreadThatIsHung() {
+        KeyedPool<Object, Resource> pool =
+                rig.openKeyed(rig.time.configWithWorkers().maxSize(1), 100);
+        IntStream.range(0, 99).forEach(key -> rig.hold(pool, key).release());
+        Hang destroy = rig.hang();
+        rig.backEnd.onDestroy(resource -> destroy.here());
+        rig.hold(pool, "stuck").invalidate();
+        rig.await("the hang", () -> destroy.arrivals() == 1);
+        rig.backEnd.heal();
+        rig.time.jump(ofSeconds(30));
+        rig.await(
+                "the write-off", () -> pool.stats().hung() == 1 && pool.stats().creating() == 0);
+
+        rig.start(pool::close);
+
+        rig.awaitThreads();
+        assertThat(rig.backEnd.living()).isEmpty();
+    }
+
+    @Test
+    void aSlowDestroyInOneKeyDoesNotKeepAnotherFromOtherIdlePlaces() {
+        KeyedPool<Object, Resource> pool =
+                rig.openKeyed(rig.time.configWithWorkers().maxSize(1).minIdle(0), 2);
+        List.of("a", "b").forEach(key -> rig.hold(pool, key).release());
+        Hang destroy = rig.hang();
+        rig.backEnd.onDestroy(resource -> destroy.here());
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync("c");
+        rig.await("the hang", () -> destroy.arrivals() == 1);
+        rig.backEnd.heal();
+
+        rig.time.pass(ofSeconds(1));
+
+        rig.result(waiter).close();
+    }
+
+    @Test
+    void aKeyWithOneResourceAndALineGainsOnAKeyThatHoldsTheRest() {
+        KeyedPool<Object, Resource> pool = rig.openKeyed(perKey(8), 8);
+        List<Held> hogs = Stream.generate(() -> rig.hold(pool, "hog")).limit(7).toList();
+        rig.hold(pool, "small");
+        List<CompletableFuture<Lease<Resource>>> line =
+                Stream.generate(() -> pool.acquireAsync("small")).limit(3).toList();
+        rig.time.pass(ofMillis(100));
+
+        hogs.forEach(Held::release);
+        rig.time.pass(ofMillis(100));
+
+        line.forEach(waiter -> rig.releaseLater(Held.of(rig.result(waiter))));
+        assertThat(pool.stats("hog").idle()).isEqualTo(4);
+    }
 }

@@ -109,9 +109,9 @@ class LaneTest {
 
         assertThatThrownBy(() -> pool.reserve(4)).isInstanceOf(PoolTimeoutException.class);
         Thread.currentThread().interrupt();
-        assertThatThrownBy(() -> pool.reserve(3)).isInstanceOfAny(InterruptedException.class);
+        assertThatThrownBy(() -> pool.reserve(3)).isInstanceOf(InterruptedException.class);
 
-        assertThat(pool.stats().idle()).isEqualTo(2);
+        rig.await("the rest to be idle", () -> pool.stats().idle() == 2);
         assertThat(pool.stats().waiting()).isZero();
     }
 

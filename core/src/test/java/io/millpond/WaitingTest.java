@@ -190,7 +190,7 @@ class WaitingTest {
 
             interruptSent.complete(null);
             waiter.join();
-            assertThat(pool.stats().idle()).isEqualTo(1);
+            rig.await("the resource to be idle", () -> pool.stats().idle() == 1);
             assertThat(pool.stats().waiting()).isZero();
         });
     }
@@ -410,7 +410,7 @@ class WaitingTest {
         };
         Borrower pool = rig.open(Way.TICKET, sized(1).idleStrategy(counting));
         Held loan = pool.hold();
-        CompletableFuture<Held> waiter = pool.queue(PATIENCE);
+        CompletableFuture<Held> waiter = pool.request(PATIENCE);
         rig.await("the strategy to be used", () -> idles.get() > 10);
 
         assertThatThrownBy(() -> pool.acquire(ofMillis(5))).isInstanceOf(PoolTimeoutException.class);
@@ -419,5 +419,17 @@ class WaitingTest {
         loan.release();
 
         assertThat(rig.releaseLater(rig.result(waiter)).resource).isSameAs(loan.resource);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ASYNC", "KEYED_ASYNC"})
+    void aWaitThatEndsBeforeTheHousekeeperComesStillStartsGrowth(Way way) {
+        Borrower pool = rig.open(way, rig.time.config().minIdle(0));
+        CompletableFuture<Held> hasty = pool.request(ofNanos(1));
+
+        rig.time.jump(ofNanos(1));
+
+        rig.result(hasty.thenAccept(Held::release).exceptionally(timedOut -> null));
+        assertThat(pool.stats().idle()).isEqualTo(1);
     }
 }

@@ -21,6 +21,7 @@ public final class Borrower {
     private final Way way;
     private final Pool<Resource> plain;
     private final KeyedPool<Object, Resource> keyed;
+    private volatile Thread latestCaller;
 
     Borrower(Rig rig, Way way, Pool<Resource> plain, KeyedPool<Object, Resource> keyed) {
         this.rig = rig;
@@ -68,7 +69,13 @@ public final class Borrower {
 
     /** Begins to acquire without blocking this thread. */
     public CompletableFuture<Held> request(Duration timeout) {
-        return way.isAsync() ? acquireAsync(timeout).thenApply(Held::of) : rig.spawn(() -> acquire(timeout));
+        if (way.isAsync()) {
+            return acquireAsync(timeout).thenApply(Held::of);
+        }
+        return rig.spawn(() -> {
+            latestCaller = Thread.currentThread();
+            return acquire(timeout);
+        });
     }
 
     /** Begins to acquire, and returns once the caller is in line. */
@@ -76,6 +83,7 @@ public final class Borrower {
         int before = stats().waiting();
         CompletableFuture<Held> request = request(timeout);
         rig.await("the caller to wait", () -> stats().waiting() > before);
+        rig.await("the caller to park", () -> way.isAsync() || latestCaller.getState() == Thread.State.TIMED_WAITING);
         return request;
     }
 

@@ -3,28 +3,36 @@ package io.millpond.testing;
 import io.millpond.Housekeeper;
 import io.millpond.PoolConfig;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
 
 /** Time, housekeeping and workers that move only when the test's thread moves them. */
 public final class Simulation {
     private static final int MOST_STEPS_TO_SETTLE = 1_000_000;
+    private static final long LONGEST_WAIT_FOR_A_WORKER = 1_000_000_000;
 
     public final ManualClock clock = new ManualClock();
     public final Housekeeper housekeeper = Housekeeper.manual();
 
     private final Queue<Delayed> delayed = new ConcurrentLinkedQueue<>();
+    private final Set<Thread> busyElsewhere = new HashSet<>();
     private volatile Duration workTime = Duration.ZERO;
+    private volatile boolean hasWorkers;
 
     private record Delayed(Duration dueAt, Runnable task) {}
 
     /** Settings for a pool with no thread at all: its jobs run inside {@link #settle}, or on whoever starts them. */
     public PoolConfig.Builder config() {
-        return configWithWorkers().executor(this::execute);
+        return PoolConfig.builder().clock(clock).housekeeper(housekeeper).executor(this::execute);
     }
 
     /** Settings for a pool with this clock and housekeeper but real workers, whose hooks may block. */
     public PoolConfig.Builder configWithWorkers() {
+        hasWorkers = true;
         return PoolConfig.builder().clock(clock).housekeeper(housekeeper);
     }
 
@@ -58,8 +66,31 @@ public final class Simulation {
 
     /** Lets time pass in one step. */
     public void jump(Duration span) {
+        if (hasWorkers) {
+            awaitRestingWorkers();
+        }
         clock.advance(span);
         settle();
+    }
+
+    /** Or a worker that lost its processor for a moment would find that hours had passed. */
+    private void awaitRestingWorkers() {
+        Thread[] threads = new Thread[Thread.activeCount() + 16];
+        for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
+            long startedAt = System.nanoTime();
+            while (isBusyWorker(thread) && !busyElsewhere.contains(thread)) {
+                LockSupport.parkNanos(50_000);
+                if (System.nanoTime() - startedAt > LONGEST_WAIT_FOR_A_WORKER) {
+                    busyElsewhere.add(thread);
+                }
+            }
+        }
+    }
+
+    private static boolean isBusyWorker(Thread thread) {
+        Thread.State state = thread.getState();
+        return thread.getName().startsWith("millpond-worker")
+                && (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED);
     }
 
     private void execute(Runnable task) {
