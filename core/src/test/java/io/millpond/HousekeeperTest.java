@@ -33,7 +33,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.SleepingMillisIdleStrategy;
 import org.junit.jupiter.api.Test;
@@ -179,7 +179,8 @@ class HousekeeperTest {
         Pool<Resource> pool = rig.open(rig.time.config().minIdle(0).initialSize(10_000));
         Pool<Resource> crowded = rig.open(new BackEnd(), rig.time.config().maxSize(1));
         rig.hold(crowded);
-        IntStream.range(0, 10_000).forEach(caller -> crowded.acquireAsync());
+        List<CompletableFuture<Lease<Resource>>> waiters =
+                Stream.generate(crowded::acquireAsync).limit(10_000).toList();
         rig.time.settle();
         Supplier<Integer> left = () -> pool.stats().total() + crowded.stats().waiting();
 
@@ -192,6 +193,7 @@ class HousekeeperTest {
         }
         rig.time.settle();
         assertThat(left.get()).isZero();
+        assertThat(waiters).allMatch(CompletableFuture::isCompletedExceptionally);
         pool.close();
     }
 

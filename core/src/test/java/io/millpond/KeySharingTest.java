@@ -125,7 +125,8 @@ class KeySharingTest {
         Held loan = rig.hold(pool, -1);
         List<Integer> served = new ArrayList<>();
         for (int key = 0; key < 20; key++) {
-            pool.useAsync(key, NEVER, resource -> completedFuture(served.add((Integer) resource.key)));
+            assertThat(pool.useAsync(key, NEVER, resource -> completedFuture(served.add((Integer) resource.key))))
+                    .isNotDone();
             rig.time.jump(ofMillis(1));
         }
 

@@ -454,13 +454,14 @@ class LaneTest {
         Race.repeat(race -> {
             Lane<Resource> lane = pool.reserve(1);
             AtomicLong ticket = new AtomicLong();
+            AtomicBoolean lent = new AtomicBoolean();
             AtomicBoolean closed = new AtomicBoolean();
 
             race.between(
-                    () -> catchThrowable(() -> ticket.set(lane.acquire())),
+                    () -> lent.set(catchThrowable(() -> ticket.set(lane.acquire())) == null),
                     () -> closed.set(catchThrowable(lane::close) == null));
 
-            assertThat(ticket.get() != Tickets.NONE).as("lent").isNotEqualTo(closed.get());
+            assertThat(lent.get()).as("lent").isNotEqualTo(closed.get());
             assertThat(pool.stats().idle()).isEqualTo(closed.get() ? 1 : 0);
             if (!closed.get()) {
                 lane.release(ticket.get());

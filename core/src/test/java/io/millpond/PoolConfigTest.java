@@ -224,9 +224,18 @@ class PoolConfigTest {
 
     @Test
     void aFileIsReadAsPeopleTypeIt() throws IOException {
-        PoolConfig config = read(
-                "\uFEFFName = orders \r\n# sizes\r\n\r\nMAX_SIZE: 8\t\r\n  min-idle=+2 \r\nAcquireTimeout = 2 S\r\n"
-                        + "keep_alive=pt1m\r\nmaxLifetime=Never\r\nmaxWaiters=Unlimited\r\nfailfast=YES \r\n");
+        PoolConfig config = read(String.join(
+                "\r\n",
+                "\uFEFFName = orders ",
+                "# sizes",
+                "",
+                "MAX_SIZE: 8\t",
+                "  min-idle=+2 ",
+                "AcquireTimeout = 2 S",
+                "keep_alive=pt1m",
+                "maxLifetime=Never",
+                "maxWaiters=Unlimited",
+                "failfast=YES "));
 
         assertThat(config)
                 .hasToString("PoolConfig[name=orders, maxSize=8, minIdle=2, acquireTimeout=PT2S,"

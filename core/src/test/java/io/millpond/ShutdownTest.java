@@ -115,7 +115,9 @@ class ShutdownTest {
             Borrower pool = rig.open(way, sized(1));
             pool.acquire().release();
             Held loan = pool.acquire();
-            race.between(() -> ending.accept(loan), pool.pool::shutdown);
+            race.between(
+                    () -> ending.accept(loan),
+                    () -> assertThat(pool.pool.shutdown()).isNotCompletedExceptionally());
             assertNothingIsLeft(pool);
         });
     }
@@ -125,7 +127,7 @@ class ShutdownTest {
     void nothingOutlivesAShutdownThatRacesACreate(Way way) throws Exception {
         Race.repeat(race -> {
             Borrower pool = rig.open(way, sized(2).initialSize(0));
-            race.between(pool.pool::shutdown, () -> {
+            race.between(() -> assertThat(pool.pool.shutdown()).isNotCompletedExceptionally(), () -> {
                 try {
                     pool.acquire().release();
                 } catch (PoolClosedException closed) {

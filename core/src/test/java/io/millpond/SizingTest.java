@@ -206,7 +206,6 @@ class SizingTest {
         assertThat(pool.stats().destroyed(DestroyReason.RESIZED)).isEqualTo(4);
         pool.hold(2);
         assertThat(pool.tryAcquire()).isNull();
-        pool.pool.shutdown();
     }
 
     @ParameterizedTest

@@ -402,7 +402,7 @@ class WaitingTest {
             @Override
             public void idle() {
                 idles.incrementAndGet();
-                Thread.yield();
+                Thread.onSpinWait();
             }
 
             @Override

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a pool tells of itself: statistics, events and its log. */
+@SuppressWarnings("FutureReturnValueIgnored") // Some callers exist only to be counted.
 class WatchingTest {
     @RegisterExtension
     final Rig rig = new Rig();
