@@ -244,6 +244,8 @@
         </property>
       </activation>
       <properties>
+        <!-- javac stops at the first file with a warning. Set this to false to list them all. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
       </properties>
       <build>
@@ -265,7 +267,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -47,7 +47,7 @@ class PoolMetricsTest {
     @BeforeEach
     void startEndpoint() throws IOException {
         meters.throwExceptionOnRegistrationFailure();
-        endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         endpoint.createContext("/metrics", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, 0);
@@ -217,8 +217,10 @@ class PoolMetricsTest {
         return PoolConfig.fixed(size).toBuilder().name(name).clock(now::get);
     }
 
-    private Map<String, Double> scrape() throws IOException {
-        URI uri = URI.create("http://127.0.0.1:" + endpoint.getAddress().getPort() + "/metrics");
+    private Map<String, Double> scrape() throws Exception {
+        InetSocketAddress address = endpoint.getAddress();
+        URI uri =
+                new URI("http", null, address.getAddress().getHostAddress(), address.getPort(), "/metrics", null, null);
         try (InputStream body = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return new String(body.readAllBytes(), UTF_8)
                     .lines()
