@@ -22,6 +22,9 @@ final class SqlScanner {
     /** As far as {@code TEMPORARY} can stand in {@code CREATE OR REPLACE GLOBAL TEMPORARY}. */
     private static final int LAST_MODIFIER = 4;
 
+    /** Stands as the verb in MariaDB's {@code SET STATEMENT a = 1 FOR}, until the statement proper. */
+    private static final String STATEMENT_SETTINGS = "SET STATEMENT";
+
     private final SqlTokens tokens;
     private final Dialect dialect;
 
@@ -44,22 +47,28 @@ final class SqlScanner {
     }
 
     private SqlEffect scan() {
-        SqlEffect effect = NONE;
-        while (effect != SESSION && tokens.next()) {
+        SqlEffect earlier = NONE;
+        SqlEffect current = NONE;
+        while (earlier != SESSION && tokens.next()) {
             if (tokens.is(";")) {
+                verb = "";
+            } else if (verb.equals(STATEMENT_SETTINGS) && tokens.is("FOR")) {
                 verb = "";
             } else if (tokens.isWord() && (verb.isEmpty() || verb.equals("BEGIN"))) {
                 // BEGIN may also open a block, whose first statement follows at once.
                 verb = tokens.upperCase();
                 position = 0;
                 sawVariable = false;
-                effect = effect.or(effectOfVerb());
+                current = current.or(effectOfVerb());
             } else {
                 position++;
-                effect = changesSession() ? SESSION : effect;
+                current = changesSession() ? SESSION : current;
             }
+            // Here, because a look ahead may be what read the semicolon.
+            earlier = tokens.is(";") ? earlier.or(current) : earlier;
         }
-        return effect;
+        // A statement with an open quote cannot run. It is how 'it\'s; use' looks under the wrong reading.
+        return tokens.misreadBackslash() ? earlier : earlier.or(current);
     }
 
     private SqlEffect effectOfVerb() {
@@ -69,13 +78,21 @@ final class SqlScanner {
             case "CALL", "EXEC", "EXECUTE" -> TRANSACTION;
             case "USE", "RESET", "DISCARD", "PREPARE", "DEALLOCATE", "LISTEN", "UNLISTEN" -> SESSION;
             case "XA", "HANDLER", "FLUSH", "BACKUP", "PRAGMA", "ATTACH", "DETACH", "RUNSCRIPT", "DO" -> SESSION;
-            case "SET" -> dialect == Dialect.POSTGRESQL && setsForTransactionOnly() ? NONE : SESSION;
+            case "SET" -> setsForAWhileOnly() ? NONE : SESSION;
             case "LOCK" -> dialect == Dialect.MYSQL ? SESSION : NONE;
             case "DECLARE", "LOAD" -> dialect == Dialect.POSTGRESQL ? SESSION : NONE;
             // MariaDB's compound statements, as in BEGIN NOT ATOMIC.
             case "NOT", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR" -> dialect == Dialect.MYSQL ? SESSION : NONE;
             default -> NONE;
         };
+    }
+
+    private boolean setsForAWhileOnly() {
+        if (dialect == Dialect.MYSQL && tokens.next() && tokens.is("STATEMENT")) {
+            verb = STATEMENT_SETTINGS;
+            return true;
+        }
+        return dialect == Dialect.POSTGRESQL && setsForTransactionOnly();
     }
 
     private boolean setsForTransactionOnly() {
@@ -107,8 +124,11 @@ final class SqlScanner {
 
     private boolean makesTemporaryObject() {
         boolean declares = verb.equals("CREATE") || verb.equals("DECLARE");
-        boolean selects = verb.equals("SELECT") || verb.equals("WITH");
+        // EXPLAIN ANALYZE runs what it explains.
+        boolean explains = verb.equals("EXPLAIN");
+        boolean selects = verb.equals("SELECT") || verb.equals("WITH") || explains;
         return (declares && position <= LAST_MODIFIER)
+                || (explains && tokens.follows("CREATE"))
                 || (selects && (tokens.follows("INTO") || tokens.follows("LOCAL") || tokens.follows("GLOBAL")));
     }
 
@@ -119,6 +139,7 @@ final class SqlScanner {
             return tokens.follows("INTO")
                     || verb.equals("CALL")
                     || verb.equals("LOAD")
+                    || verb.equals("GET")
                     || (dialect == Dialect.H2 && tokens.follows("("));
         }
         return sawVariable && tokens.is(":=");

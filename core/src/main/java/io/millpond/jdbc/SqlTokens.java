@@ -11,6 +11,7 @@ final class SqlTokens {
     private int end;
     private int previousStart;
     private int previousEnd;
+    private boolean endedInsideText;
 
     /**
      * Whether a backslash escapes a quote depends on the server's settings, and whether comments nest is not known for
@@ -23,7 +24,7 @@ final class SqlTokens {
     }
 
     static boolean hasOtherReading(String sql, Dialect dialect) {
-        return sql.indexOf('\\') >= 0 || (dialect == Dialect.OTHER && sql.contains("/*"));
+        return (dialect != Dialect.H2 && sql.indexOf('\\') >= 0) || (dialect == Dialect.OTHER && sql.contains("/*"));
     }
 
     /** Moves to the next token, or returns false at the end. */
@@ -33,6 +34,11 @@ final class SqlTokens {
         start = afterBlanksAndComments(end);
         end = start < sql.length() ? endOfToken() : start;
         return start < end;
+    }
+
+    /** Whether the text ended inside a string, and a backslash is to blame rather than quoting that is unknown here. */
+    boolean misreadBackslash() {
+        return endedInsideText && dialect != Dialect.OTHER && hasOtherReading(sql, dialect);
     }
 
     boolean is(String token) {
@@ -145,6 +151,7 @@ final class SqlTokens {
             }
             at += current == quote || (backslashEscapes && current == '\\') ? 2 : 1;
         }
+        endedInsideText = quote == '\'';
         return sql.length();
     }
 

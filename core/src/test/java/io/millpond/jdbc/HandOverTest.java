@@ -156,7 +156,12 @@ class HandOverTest {
                 "SELECT '/*', '--'"));
         harmless.addAll(
                 database.isMySqlFamily()
-                        ? List.of("SELECT 1 # '; SET\n", "SELECT 1--1", "SELECT 1 AS `'; SET`", "SELECT 1 /* /* */")
+                        ? List.of(
+                                "SELECT 1 # '; SET\n",
+                                "SELECT 1--1",
+                                "SELECT 1 AS `'; SET`",
+                                "SELECT 1 /* /* */",
+                                "SET STATEMENT max_statement_time = 9 FOR SELECT 1")
                         : List.of("SELECT $$'; SET$$", "SELECT 1 /* /* */ '; SET */"));
         Random random = new Random(20270102);
         try (AuditedPool pool = new AuditedPool(database, 1)) {
@@ -176,6 +181,18 @@ class HandOverTest {
                 }
                 assertThat(!pool.sessionId().equals(session)).as(sql).isEqualTo(changed);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void wordsInTextAfterABackslashCostNoConnection(Database database) throws Exception {
+        String sql =
+                database.isMySqlFamily() ? "SELECT 'it\\'s broken; use the other'" : "SELECT '\\' || '; use the other'";
+        try (AuditedPool pool = new AuditedPool(database, 1)) {
+            String session = pool.sessionId();
+            assertThat(pool.query(sql)).endsWith("; use the other");
+            assertThat(pool.sessionId()).isEqualTo(session);
         }
     }
 
@@ -322,6 +339,7 @@ class HandOverTest {
                                 "SELECT '\\''; " + set,
                                 "SELECT @mark := 'left'",
                                 "SELECT 'left' INTO @mark",
+                                "SET STATEMENT max_statement_time = 9 FOR SELECT 'left' INTO @mark",
                                 "BEGIN NOT ATOMIC " + set + "; END",
                                 "EXECUTE IMMEDIATE \"" + set + "\"");
                 });

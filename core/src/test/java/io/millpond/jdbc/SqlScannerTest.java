@@ -23,6 +23,10 @@ class SqlScannerTest {
             NONE        | POSTGRESQL | SELECT f(a := $1), $fn$ ; SET $$ $fn$
             NONE        | MYSQL      | SELECT @@version, @a
             NONE        | MYSQL      | LOAD DATA INFILE 'f' INTO TABLE t
+            NONE        | MYSQL      | INSERT INTO t VALUES ('it\\'s broken; use the other')
+            NONE        | MYSQL      | SET STATEMENT max_statement_time = 1 FOR SELECT a FROM t FOR UPDATE
+            NONE        | POSTGRESQL | SELECT 1 WHERE a LIKE ? ESCAPE '\\' AND b = 'stop; reset it'
+            NONE        | H2         | SELECT '\\', 'stop; reset it', '\\'
             TRANSACTION | OTHER      | {? = call f(?)}
             TRANSACTION | POSTGRESQL | select 1;begin isolation level serializable
             TRANSACTION | MYSQL      | COMMIT AND CHAIN
@@ -51,6 +55,12 @@ class SqlScannerTest {
             SESSION     | MYSQL      | LOCK TABLES t WRITE
             SESSION     | MYSQL      | SELECT GET_LOCK('a', 0)
             SESSION     | MYSQL      | /*M!100100 USE other */
+            SESSION     | MYSQL      | SET STATEMENT max_statement_time = 1 FOR SET @a = 1
+            SESSION     | MYSQL      | SELECT '\\'; USE other; SELECT '
+            SESSION     | MYSQL      | GET DIAGNOSTICS @rows = ROW_COUNT
+            SESSION     | POSTGRESQL | EXPLAIN ANALYZE CREATE TEMP TABLE scratch AS SELECT 1
+            SESSION     | OTHER      | SET a = q'[it's]'
+            SESSION     | MYSQL      | SET @a = 1 /*!999999 it's skipped */
             SESSION     | MYSQL      | XA START 'a'
             SESSION     | MYSQL      | CALL p(@out)
             """)
