@@ -38,7 +38,7 @@ public final class Secrets {
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)pass|pwd|secret|token|credential|(?:api|access|private|account)[_.-]?key");
     private static final Pattern SETTING_NAME = Pattern.compile("(?<![\\w.-])([\\w.-]++)\\s*+=\\s*+");
-    private static final Pattern SETTING_VALUE = Pattern.compile("\\{(?:[^}]++|}})*+}|\"[^\"]*+\"|'[^']*+'|[^&;]*+");
+    private static final Pattern QUOTED_VALUE = Pattern.compile("\\{(?:[^}]++|}})*+}|\"[^\"]*+\"|'[^']*+'");
     private static final Pattern URL_PUNCTUATION = Pattern.compile("[\\s:/?#@&;,=(){}\\[\\]\"']+");
     private static final Pattern QUOTED_URL = Pattern.compile("(?:jdbc:|://)\\S+");
     private static final Pattern NEXT_SETTING = Pattern.compile("(?:\\)?[,(]+|\\)/[^?]*\\?)[\\w.-]+=|\\)/");
@@ -84,12 +84,9 @@ public final class Secrets {
             }
         }
         Matcher name = SETTING_NAME.matcher(url);
-        Matcher value = SETTING_VALUE.matcher(url);
         while (name.find()) {
-            if (isSecretName(name.group(1))
-                    && value.region(name.end(), url.length()).lookingAt()) {
-                boolean inParentheses = url.lastIndexOf('(', name.start()) > url.lastIndexOf(')', name.start());
-                all = all.andSetting(inParentheses ? NEXT_SETTING.split(value.group(), 2)[0] : value.group());
+            if (isSecretName(name.group(1))) {
+                all = all.andSetting(valueAt(url, name.start(), name.end()));
             }
         }
         return all;
@@ -129,6 +126,18 @@ public final class Secrets {
         return clean && failure instanceof Exception unchanged
                 ? unchanged
                 : all.copy(failure, Collections.newSetFromMap(new IdentityHashMap<>()));
+    }
+
+    /** A value runs to the URL's own separator, since a password may hold the other one, or start with a quote. */
+    private static String valueAt(String url, int nameStart, int start) {
+        Matcher quoted = QUOTED_VALUE.matcher(url).region(start, url.length());
+        int afterQuotes = quoted.lookingAt() ? quoted.end() : start;
+        boolean inQuery = Math.max(url.lastIndexOf('?', nameStart), url.lastIndexOf('&', nameStart))
+                > url.lastIndexOf(';', nameStart);
+        int end = url.indexOf(inQuery ? '&' : ';', afterQuotes);
+        String rest = url.substring(afterQuotes, end < 0 ? url.length() : end);
+        boolean inParentheses = url.lastIndexOf('(', nameStart) > url.lastIndexOf(')', nameStart);
+        return url.substring(start, afterQuotes) + (inParentheses ? NEXT_SETTING.split(rest, 2)[0] : rest);
     }
 
     private Secrets andSetting(String value) {
