@@ -39,7 +39,9 @@ public final class GenerateJdbcGuards {
     private static final Base PLAIN = new Base("Guard", "ConnectionLoan loan", NONE);
     private static final Base VALUE = new Base("ValueGuard", "ConnectionLoan loan", "free");
 
-    private static final String STATEMENT_WORK = "cancel|getMoreResults|setQueryTimeout";
+    private static final String STATEMENT_WORK = "cancel|getMoreResults|setQueryTimeout|get(Parameter)?MetaData";
+    private static final String RESULTS_WORK =
+            "(insert|update|delete|refresh)Row|absolute|relative|previous|first|last|beforeFirst|afterLast|isLast";
 
     private static final List<Target> TARGETS = List.of(
             // A new statement is tracked as such, which already orders it against the end of the loan.
@@ -47,10 +49,11 @@ public final class GenerateJdbcGuards {
             new Target("Statement", STATEMENT, STATEMENT_WORK),
             new Target("PreparedStatement", STATEMENT, STATEMENT_WORK),
             new Target("CallableStatement", STATEMENT, STATEMENT_WORK),
-            new Target("ResultSet", RESULTS, "(insert|update|delete|refresh)Row"),
+            new Target("ResultSet", RESULTS, RESULTS_WORK),
             new Target("DatabaseMetaData", PLAIN, ALL),
-            new Target("ResultSetMetaData", PLAIN, NONE),
-            new Target("ParameterMetaData", PLAIN, NONE),
+            // These outlive their statement, and PostgreSQL's driver answers them by queries.
+            new Target("ResultSetMetaData", PLAIN, ALL),
+            new Target("ParameterMetaData", PLAIN, ALL),
             new Target("Array", VALUE, ALL),
             new Target("Blob", VALUE, ALL),
             new Target("Clob", VALUE, ALL),

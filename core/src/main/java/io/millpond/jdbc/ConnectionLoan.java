@@ -95,7 +95,9 @@ abstract class ConnectionLoan {
     }
 
     final void note(Setting setting) {
-        mark(Changes.of(setting));
+        if (setting.isKeptInSession(session.dialect())) {
+            mark(Changes.of(setting));
+        }
     }
 
     /** Notes that the borrower has put a setting back. */

@@ -1,24 +1,16 @@
 package io.millpond.jdbc;
 
 import io.millpond.ForwardingPool;
-import io.millpond.Lease;
 import io.millpond.Lifecycle;
-import io.millpond.Loan;
 import io.millpond.ManagedPool;
-import io.millpond.Pool;
 import io.millpond.PoolConfig;
-import io.millpond.PoolException;
-import io.millpond.PoolStats;
-import io.millpond.PoolUnavailableException;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
@@ -42,8 +34,8 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
     public MillpondDataSource() {}
 
     /**
-     * Borrows a connection, waiting for up to {@code acquireTimeout}. The call that starts the pool first waits for the
-     * initial connections, as {@link #start} does.
+     * Borrows a connection, waiting for up to {@code acquireTimeout}. If the pool has not started, that includes the
+     * wait for its initial connections, and the start goes on after a timeout.
      *
      * @throws java.sql.SQLTransientConnectionException if the wait times out, too many callers wait, or no connection
      *     can be made. The driver's exception, if any, is among the causes.
@@ -52,15 +44,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
      */
     @Override
     public Connection getConnection() throws SQLException {
-        Lease<Session> lease;
-        try {
-            lease = lazyPool.acquire();
-        } catch (PoolException e) {
-            throw SqlFailures.from(e);
-        } catch (InterruptedException e) {
-            throw SqlFailures.from(e, name());
-        }
-        return ConnectionGuard.over(lease);
+        return ConnectionGuard.over(lazyPool.acquire());
     }
 
     /** Not supported: all of a pool's connections are one user's. */
@@ -70,12 +54,13 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
     }
 
     /**
-     * Starts the pool now, if it has not started, and waits for its {@code initialSize} connections.
+     * Starts the pool now, if it has not started, and waits for its {@code initialSize} connections, even past {@code
+     * acquireTimeout}.
      *
      * @throws SQLException if the settings are wrong or no connection can be made. The start can be tried again.
      */
     public void start() throws SQLException {
-        started();
+        lazyPool.open();
     }
 
     /**
@@ -364,75 +349,8 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
     }
 
     @Override
-    public String name() {
-        return lazyPool.name();
-    }
-
-    @Override
-    public PoolStats stats() {
-        return lazyPool.stats();
-    }
-
-    @Override
-    public List<Loan> loans() {
-        Pool<Session> pool = lazyPool.ifOpen();
-        return pool == null ? List.of() : pool.loans();
-    }
-
-    @Override
-    public void resize(int minIdle, int maxSize) {
-        if (!lazyPool.resizeBeforeStart(minIdle, maxSize)) {
-            super.resize(minIdle, maxSize);
-        }
-    }
-
-    @Override
-    public void refresh() {
-        if (lazyPool.hasBegun()) {
-            super.refresh();
-        }
-    }
-
-    @Override
-    public void resume() {
-        if (lazyPool.hasBegun()) {
-            super.resume();
-        }
-    }
-
-    @Override
-    public CompletableFuture<Void> shutdown() {
-        return lazyPool.shutdown();
-    }
-
-    @Override
-    public void close() {
-        lazyPool.closeWith(Pool::close);
-    }
-
-    @Override
-    public void close(Duration grace) {
-        lazyPool.closeWith(pool -> pool.close(grace));
-    }
-
-    /** Starts the pool. */
-    @Override
     protected ManagedPool delegate() {
-        try {
-            return started();
-        } catch (SQLException e) {
-            throw e.getCause() instanceof PoolException cause ? cause : new PoolUnavailableException(e.toString(), e);
-        }
-    }
-
-    private Pool<Session> started() throws SQLException {
-        try {
-            return lazyPool.open();
-        } catch (PoolException e) {
-            throw SqlFailures.from(e);
-        } catch (InterruptedException e) {
-            throw SqlFailures.from(e, name());
-        }
+        return lazyPool;
     }
 
     private static SQLFeatureNotSupportedException logsElsewhere() {

@@ -25,6 +25,10 @@ enum Setting {
     /** A statement's own affair, except on H2, which keeps it in the session. */
     QUERY_TIMEOUT;
 
+    boolean isKeptInSession(Dialect dialect) {
+        return this != QUERY_TIMEOUT || dialect == Dialect.H2;
+    }
+
     @Nullable
     Object read(Connection connection, Dialect dialect) throws SQLException {
         return switch (this) {
@@ -35,7 +39,7 @@ enum Setting {
             case HOLDABILITY -> connection.getHoldability();
             case TYPE_MAP -> typeMapOf(connection);
             case CLIENT_INFO -> clientInfoOf(connection);
-            case QUERY_TIMEOUT -> dialect == Dialect.H2 ? queryTimeoutOf(connection) : 0;
+            case QUERY_TIMEOUT -> isKeptInSession(dialect) ? queryTimeoutOf(connection) : 0;
         };
     }
 

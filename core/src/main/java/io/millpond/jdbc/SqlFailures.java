@@ -7,6 +7,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 
 /** Reads the driver's exceptions, and puts the pool's into JDBC's terms. */
 final class SqlFailures {
@@ -58,6 +59,17 @@ final class SqlFailures {
                     failure.getMessage(), cause.getSQLState(), cause.getErrorCode(), failure);
         }
         return new SQLTransientConnectionException(failure.getMessage(), CANNOT_CONNECT, failure);
+    }
+
+    /** Makes a new exception for each of the callers that shared a start. */
+    static SQLException fromStart(ExecutionException outcome, String poolName) {
+        Throwable failure = outcome.getCause();
+        if (failure instanceof PoolException refusal) {
+            return from(refusal);
+        }
+        return failure instanceof SQLException badSetting
+                ? new SQLException(badSetting.getMessage(), badSetting.getSQLState(), badSetting)
+                : new SQLException("Pool " + poolName + " could not start", CANNOT_CONNECT, failure);
     }
 
     /** Sets the interrupt flag again, since JDBC cannot throw {@link InterruptedException}. */

@@ -2,7 +2,9 @@ package io.millpond.spring;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.millpond.PoolConfig;
 import io.millpond.jdbc.MillpondDataSource;
+import java.sql.SQLException;
 import java.time.Duration;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
@@ -17,6 +19,7 @@ import org.springframework.core.env.Environment;
  */
 final class DataSourcePostProcessor
         implements DestructionAwareBeanPostProcessor, SmartInitializingSingleton, PriorityOrdered {
+    private static final System.Logger LOG = System.getLogger(MillpondAutoConfiguration.class.getName());
     private static final String MAIN_BEAN = "dataSource";
 
     private final Binder binder;
@@ -40,18 +43,30 @@ final class DataSourcePostProcessor
         return bean;
     }
 
+    /** Left to JPA or a migration, the first connects would have to fit in the acquire timeout. */
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if (bean instanceof MillpondDataSource pool && beanName.equals(MAIN_BEAN) && hasShortTimeout(pool)) {
+            try {
+                pool.start();
+            } catch (SQLException failure) {
+                LOG.log(WARNING, "Pool " + pool.name() + " will start on first use instead: " + failure.getMessage());
+            }
+        }
+        return bean;
+    }
+
     @Override
     public void afterSingletonsInstantiated() {
         // Not an error, since tests replace the data source; and a lazy bean may be yet to come.
         boolean lazy =
                 binder.bind("spring.main.lazy-initialization", Boolean.class).orElse(false);
         if (!applied && !lazy && properties.configuresAPool()) {
-            System.getLogger(MillpondAutoConfiguration.class.getName())
-                    .log(
-                            WARNING,
-                            MillpondProperties.PREFIX + ".* has no effect, because the bean named " + MAIN_BEAN
-                                    + " is not a MillpondDataSource. Set spring.datasource.type="
-                                    + MillpondDataSource.class.getName());
+            LOG.log(
+                    WARNING,
+                    MillpondProperties.PREFIX + ".* has no effect, because the bean named " + MAIN_BEAN
+                            + " is not a MillpondDataSource. Set spring.datasource.type="
+                            + MillpondDataSource.class.getName());
         }
     }
 
@@ -71,5 +86,12 @@ final class DataSourcePostProcessor
     @Override
     public int getOrder() {
         return Ordered.HIGHEST_PRECEDENCE + 2;
+    }
+
+    private static boolean hasShortTimeout(MillpondDataSource pool) {
+        return pool.getPoolConfig()
+                        .acquireTimeout()
+                        .compareTo(PoolConfig.defaults().acquireTimeout())
+                < 0;
     }
 }

@@ -32,6 +32,7 @@ final class AuditedPool implements AutoCloseable {
     final MillpondDataSource source = new MillpondDataSource();
 
     private final Database database;
+    private final String url;
     private final String id = Integer.toString(IDS.incrementAndGet());
     private final List<Connection> physical = new ArrayList<>();
     private int mostOpen;
@@ -41,16 +42,26 @@ final class AuditedPool implements AutoCloseable {
     }
 
     AuditedPool(Database database, PoolConfig config) {
+        this(database, database.url(), config);
+    }
+
+    AuditedPool(Database database, String url, PoolConfig config) {
         this.database = database;
-        source.setUrl(database.url());
+        this.url = url;
+        source.setPoolConfig(config);
+        pointAtTheDatabase();
+        BY_ID.put(id, this);
+    }
+
+    /** Also mends what a test has spoiled to make the start fail. */
+    void pointAtTheDatabase() {
+        source.setUrl(url);
         source.setUsername(Database.USER);
         source.setPassword(database.password());
-        source.setPoolConfig(config);
         source.setDriverClassName(Recorder.class.getName());
         Properties properties = new Properties();
         properties.setProperty(ID, id);
         source.setDriverProperties(properties);
-        BY_ID.put(id, this);
     }
 
     static PoolConfig.Builder config(int size) {

@@ -8,7 +8,6 @@ import io.millpond.testing.PostgresServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -100,28 +99,25 @@ class CredentialsTest {
         }
     }
 
-    /** The name resolves, is withdrawn, and resolves again. A pool that kept the address would not notice. */
+    /** The name resolves, is withdrawn, and comes back at another address. A pool that kept the address would not notice. */
     static final class MovingHost {
+        private static final String SERVER_ADDRESS = "SELECT host(inet_server_addr())";
+
         public static void main(String[] args) throws Exception {
             Security.setProperty("networkaddress.cache.ttl", "0");
             Security.setProperty("networkaddress.cache.negative.ttl", "0");
             Path hosts = Path.of(args[1]);
-            try (MillpondDataSource source = new MillpondDataSource()) {
-                source.setUrl(args[0]);
-                source.setUsername(PostgresServer.USER);
-                source.setPassword(PostgresServer.PASSWORD);
-                source.setPoolConfig(AuditedPool.config(1).build());
+            try (AuditedPool pool = new AuditedPool(
+                    Database.POSTGRES, args[0], AuditedPool.config(1).build())) {
                 Files.writeString(hosts, PostgresServer.HOST + " database.test\n");
-                source.start();
+                assertThat(pool.query(SERVER_ADDRESS)).isEqualTo(PostgresServer.HOST);
 
                 Files.writeString(hosts, "");
-                source.refresh();
-                await("a failed look-up", () -> source.stats().createFailures() > 0);
+                pool.source.refresh();
+                await("a failed look-up", () -> pool.source.stats().createFailures() > 0);
 
-                Files.writeString(hosts, PostgresServer.HOST + " database.test\n");
-                try (Connection connection = source.getConnection()) {
-                    assertThat(Database.query(connection, "SELECT 1")).isEqualTo("1");
-                }
+                Files.writeString(hosts, PostgresServer.SECOND_HOST + " database.test\n");
+                assertThat(pool.query(SERVER_ADDRESS)).isEqualTo(PostgresServer.SECOND_HOST);
             }
         }
     }

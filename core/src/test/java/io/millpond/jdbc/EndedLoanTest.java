@@ -62,7 +62,8 @@ class EndedLoanTest {
 
     @Test
     void everythingReachableIsGuardedAndRefusesEveryCall() throws Exception {
-        try (MillpondDataSource pool = driver.pool()) {
+        try (driver) {
+            MillpondDataSource pool = driver.pool();
             Map<Object, Class<?>> kept = new LinkedHashMap<>();
             try (Connection connection = pool.getConnection()) {
                 explore(connection, Connection.class, kept);
@@ -170,7 +171,17 @@ class EndedLoanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Statement.executeQuery", "ResultSet.next", "Blob.length", "Connection.commit"})
+    @ValueSource(
+            strings = {
+                "Statement.executeQuery",
+                "ResultSet.next",
+                "ResultSet.last",
+                "ResultSetMetaData.isNullable",
+                "PreparedStatement.getParameterMetaData",
+                "ParameterMetaData.getParameterTypeName",
+                "Blob.length",
+                "Connection.commit"
+            })
     void closingDuringAnotherThreadsCallReplacesTheConnection(String slowCall) throws Exception {
         CompletableFuture<Void> entered = new CompletableFuture<>();
         CompletableFuture<Void> proceed = new CompletableFuture<>();
@@ -179,12 +190,16 @@ class EndedLoanTest {
             proceed.get();
             throw new SQLException("aborted");
         });
-        try (MillpondDataSource pool = driver.pool()) {
+        try (driver) {
+            MillpondDataSource pool = driver.pool();
             Connection connection = pool.getConnection();
             Statement statement = connection.createStatement();
             Future<?> borrower = threads.submit(() -> {
                 ResultSet results = statement.executeQuery("SELECT 1");
                 results.next();
+                results.last();
+                results.getMetaData().isNullable(1);
+                connection.prepareStatement("SELECT ?").getParameterMetaData().getParameterTypeName(1);
                 results.getBlob(1).length();
                 connection.commit();
                 return null;
@@ -209,7 +224,8 @@ class EndedLoanTest {
             return driver.fake(Statement.class);
         });
         driver.answers.put("Statement.close", open::decrementAndGet);
-        try (MillpondDataSource pool = driver.pool()) {
+        try (driver) {
+            MillpondDataSource pool = driver.pool();
             CyclicBarrier together = new CyclicBarrier(2);
             for (int round = 0; round < 3_000; round++) {
                 Connection connection = pool.getConnection();
@@ -235,7 +251,8 @@ class EndedLoanTest {
         driver.recording = false;
         driver.answers.put("Statement.close", closes::incrementAndGet);
         Random random = new Random(20270102);
-        try (MillpondDataSource pool = driver.pool()) {
+        try (driver) {
+            MillpondDataSource pool = driver.pool();
             try (Connection connection = pool.getConnection()) {
                 List<Statement> open = new ArrayList<>(List.of(connection.createStatement()));
                 WeakReference<Statement> first = new WeakReference<>(open.get(0));

@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -50,12 +51,14 @@ class MillpondDataSourceTest {
                 .acquireTimeout(Duration.ofMillis(20))
                 .validateAfterIdle(PoolConfig.NEVER)
                 .build();
-        try (AuditedPool pool = new AuditedPool(H2, config);
-                Connection held = pool.borrow()) {
-            assertThatThrownBy(pool::borrow)
-                    .isInstanceOf(SQLTransientConnectionException.class)
-                    .hasMessageContaining("orders")
-                    .hasCauseInstanceOf(PoolTimeoutException.class);
+        try (AuditedPool pool = new AuditedPool(H2, config)) {
+            pool.source.start();
+            try (Connection held = pool.borrow()) {
+                assertThatThrownBy(pool::borrow)
+                        .isInstanceOf(SQLTransientConnectionException.class)
+                        .hasMessageContaining("orders")
+                        .hasCauseInstanceOf(PoolTimeoutException.class);
+            }
         }
     }
 
@@ -82,28 +85,62 @@ class MillpondDataSourceTest {
     }
 
     @Test
-    void callersKeepTheirDeadlineDuringAStartAndACloseReachesIt() throws Exception {
+    void everyCallerKeepsItsDeadlineWhileTheStartHangsAndTheStartGoesOn() throws Exception {
         CompletableFuture<Connection> connect = new CompletableFuture<>();
         driver.answers.put("DataSource.getConnection", connect::join);
-        MillpondDataSource source = driver.pool();
-        source.setPoolConfig(
-                AuditedPool.config(1).acquireTimeout(Duration.ofMillis(10)).build());
-        FutureTask<Connection> first = new FutureTask<>(source::getConnection);
-        new Thread(first).start();
-        AuditedPool.await("the connect", () -> driver.calls.contains("DataSource.getConnection"));
+        try (driver) {
+            MillpondDataSource source = impatient(driver.pool());
+            for (int caller = 0; caller < 2; caller++) {
+                assertThatThrownBy(source::getConnection)
+                        .isInstanceOf(SQLTransientConnectionException.class)
+                        .hasMessageContaining("first connections");
+            }
+            connect.complete(driver.fake(Connection.class));
+            source.start();
+            source.getConnection().close();
+            assertThat(driver.calls).containsOnlyOnce("DataSource.getConnection");
+        }
+    }
 
-        assertThatThrownBy(source::getConnection).isInstanceOf(SQLTransientConnectionException.class);
-        source.close();
-        connect.complete(driver.fake(Connection.class));
+    @Test
+    void aTimeoutDuringAStartSaysWhyTheLastOneFailed() throws Exception {
+        CompletableFuture<Connection> connect = new CompletableFuture<>();
+        driver.answers.put("DataSource.getConnection", () -> {
+            throw new SQLException("no route", "08S01");
+        });
+        try (driver) {
+            MillpondDataSource source = impatient(driver.pool());
+            assertThatThrownBy(source::start).hasRootCauseMessage("no route");
+            driver.answers.put("DataSource.getConnection", connect::join);
+            assertThatThrownBy(source::getConnection)
+                    .hasCauseInstanceOf(PoolTimeoutException.class)
+                    .hasRootCauseMessage("no route");
+            connect.complete(driver.fake(Connection.class));
+        }
+    }
 
-        assertThatThrownBy(first::get).hasCauseInstanceOf(SQLNonTransientConnectionException.class);
-        source.shutdown().get();
+    @Test
+    void aCloseFailsTheCallersOfAHungStartAtOnceAndDestroysWhatComesLate() throws Exception {
+        CompletableFuture<Connection> connect = new CompletableFuture<>();
+        driver.answers.put("DataSource.getConnection", connect::join);
+        try (driver) {
+            MillpondDataSource source = driver.pool();
+            FutureTask<Connection> first = new FutureTask<>(source::getConnection);
+            new Thread(first).start();
+            AuditedPool.await("the connect", () -> driver.calls.contains("DataSource.getConnection"));
+
+            source.close();
+            assertThatThrownBy(first::get).hasCauseInstanceOf(SQLNonTransientConnectionException.class);
+            assertThat(source.shutdown()).isNotDone();
+            connect.complete(driver.fake(Connection.class));
+        }
         assertThat(driver.calls).containsOnlyOnce("DataSource.getConnection", "Connection.close");
     }
 
     @Test
     void everySetterButThePasswordsThrowsAfterTheStart() throws Exception {
-        try (MillpondDataSource source = driver.pool()) {
+        try (driver) {
+            MillpondDataSource source = driver.pool();
             source.start();
             for (Method setter : MillpondDataSource.class.getMethods()) {
                 if (setter.getName().matches("set(?!Password|LogWriter).*")) {
@@ -218,7 +255,8 @@ class MillpondDataSourceTest {
     @Test
     void aCheckOnAnInterruptedCallerCostsNoConnection() throws Exception {
         driver.answers.put("Connection.isValid", () -> !Thread.currentThread().isInterrupted());
-        try (MillpondDataSource source = driver.pool()) {
+        try (driver) {
+            MillpondDataSource source = driver.pool();
             source.setPoolConfig(AuditedPool.config(1).validateOnRelease(true).build());
             try (Connection connection = source.getConnection()) {
                 Thread.currentThread().interrupt();
@@ -242,22 +280,34 @@ class MillpondDataSourceTest {
 
     @Test
     void aCleanLoanCostsNoRoundTrip() throws Exception {
-        try (MillpondDataSource source = driver.pool()) {
+        try (driver) {
+            MillpondDataSource source = driver.pool();
             source.start();
             driver.calls.clear();
             source.getConnection().close();
             assertThat(driver.calls).isEmpty();
             try (Connection connection = source.getConnection()) {
-                Database.execute(connection, "UPDATE t SET a = 1");
+                Statement statement = connection.createStatement();
+                statement.setQueryTimeout(5);
+                statement.execute("UPDATE t SET a = 1");
+                statement.close();
             }
             assertThat(driver.calls)
                     .containsExactly(
                             "Connection.createStatement",
+                            "Statement.setQueryTimeout",
                             "Statement.execute",
                             "Statement.close",
                             "Connection.isClosed",
                             "Connection.clearWarnings");
         }
+    }
+
+    private static MillpondDataSource impatient(MillpondDataSource source) {
+        source.setPoolConfig(source.getPoolConfig().toBuilder()
+                .acquireTimeout(Duration.ofMillis(10))
+                .build());
+        return source;
     }
 
     private static Object currentValue(MillpondDataSource source, Method setter) throws Exception {

@@ -70,6 +70,7 @@ class SecrecyTest {
         for (String form : List.of(
                 url + "?user=nobody&password=" + MARKER,
                 url + "?user=nobody&password=" + MARKER + "%zz",
+                url.replace(host, host + "x") + "?password=a;" + MARKER,
                 url + "?password=" + MARKER + "&connectTimeout=soon&sslMode=none&sslmode=none",
                 url + ";user=nobody;password=" + MARKER,
                 url.replace(host, host + "x") + "?password=" + MARKER,
@@ -92,7 +93,9 @@ class SecrecyTest {
 
     @Test
     void h2QuotesItsWholeUrl() throws Exception {
-        failToStart("jdbc:h2:relative;USER=sa;PASSWORD=" + MARKER);
+        for (String before : List.of("", "a&", "a&b=", "'a'", "{a}", "a?", "a b")) {
+            failToStart("jdbc:h2:relative;USER=sa;PASSWORD=" + before + MARKER);
+        }
         assertThat(shown).contains("PASSWORD=****");
     }
 
@@ -100,7 +103,8 @@ class SecrecyTest {
     void aDriverThatPutsThePasswordInEveryFailureAndInToString() throws Exception {
         FakeDriver driver = new FakeDriver();
         driver.answers.put("Connection.toString", () -> MARKER);
-        try (MillpondDataSource source = driver.pool()) {
+        try (driver) {
+            MillpondDataSource source = driver.pool();
             source.setCredentialsSupplier(() -> new Credentials("app", MARKER));
             source.setPoolConfig(PoolConfig.builder()
                     .maxSize(2)
@@ -127,6 +131,7 @@ class SecrecyTest {
             show(source, catchThrowable(source::getConnection));
             AuditedPool.await("a failed connect", () -> !source.stats().healthy());
             show(source, catchThrowable(source::getConnection));
+            AuditedPool.await("the failed close", () -> shown.indexOf("close as") >= 0);
         }
         assertThat(shown)
                 .contains("getAutoCommit as ****", "isValid as ****", "close as ****", "getConnection as ****");
@@ -134,22 +139,27 @@ class SecrecyTest {
 
     @Test
     void initSqlThatQuotesASecretDriverProperty() throws Exception {
-        try (MillpondDataSource source = new MillpondDataSource()) {
-            Properties properties = new Properties();
+        try (AuditedPool pool = new AuditedPool(Database.H2, 1)) {
+            Properties properties = pool.source.getDriverProperties();
             properties.setProperty("password", MARKER);
-            source.setDriverProperties(properties);
-            source.setUrl("jdbc:h2:mem:");
-            source.setInitSql("LOG IN WITH '" + MARKER + "'");
-            show(source, catchThrowable(source::start));
+            pool.source.setDriverProperties(properties);
+            pool.source.setInitSql("LOG IN WITH '" + MARKER + "'");
+            show(pool.source, catchThrowable(pool.source::start));
+            pool.source.setInitSql(null);
         }
         assertThat(shown).contains("WITH '****'");
     }
 
+    /** The audit then shows that the failure left nothing in the way of a start on a sound URL. */
     private void failToStart(String url) throws Exception {
-        try (MillpondDataSource source = new MillpondDataSource()) {
-            source.setUrl(url);
-            source.setPoolConfig(PoolConfig.builder().maxSize(1).build());
-            show(source, catchThrowable(source::getConnection));
+        try (AuditedPool pool = new AuditedPool(Database.H2, 1)) {
+            pool.source.setUrl(url);
+            pool.source.setUsername(null);
+            pool.source.setPassword(null);
+            pool.source.setDriverClassName(null);
+            pool.source.setDriverProperties(new Properties());
+            show(pool.source, catchThrowable(pool.source::getConnection));
+            pool.pointAtTheDatabase();
         }
     }
 

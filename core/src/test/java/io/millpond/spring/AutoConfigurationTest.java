@@ -129,6 +129,27 @@ class AutoConfigurationTest {
     }
 
     @Test
+    void aShortAcquireTimeoutDoesNotApplyToTheFirstConnects() {
+        switched.withPropertyValues(KEY + "acquire-timeout=1ms", KEY + "validate-after-idle=never")
+                .run(context -> {
+                    MillpondDataSource pool = (MillpondDataSource) context.getBean(DataSource.class);
+                    assertThat(pool.stats().idle()).isEqualTo(5);
+                    pool.getConnection().close();
+                });
+    }
+
+    @Test
+    void anEarlyStartThatFailsLeavesTheApplicationRunning() {
+        switched.withPropertyValues(KEY + "acquire-timeout=1ms", KEY + "init-sql=NOT SQL")
+                .run(context -> {
+                    MillpondDataSource pool = (MillpondDataSource) context.getBean(DataSource.class);
+                    assertThat(pool.stats().created()).isZero();
+                    pool.setInitSql(null);
+                    pool.start();
+                });
+    }
+
+    @Test
     void worksWithoutMicrometer() {
         switched.withClassLoader(new FilteredClassLoader("io.micrometer"))
                 .run(context ->

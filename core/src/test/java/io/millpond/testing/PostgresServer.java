@@ -14,6 +14,9 @@ public final class PostgresServer extends ServerProcess {
     public static final String USER = "millpond";
     public static final String PASSWORD = "postgres-admin-pw";
 
+    /** Another loopback address on which it listens. */
+    public static final String SECOND_HOST = "127.0.0.2";
+
     /** PostgreSQL refuses to run as root. */
     private static final String UNPRIVILEGED_USER = "nobody";
 
@@ -54,7 +57,7 @@ public final class PostgresServer extends ServerProcess {
         return unprivileged(
                 "postgres",
                 "-Ddata",
-                "--listen_addresses=" + HOST,
+                "--listen_addresses=" + HOST + "," + SECOND_HOST,
                 "--port=" + port(),
                 "--unix_socket_directories=",
                 "--shared_buffers=16MB",
