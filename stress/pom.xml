@@ -22,6 +22,7 @@
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
       <version>0.16</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -98,6 +99,25 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The soak shares core's classes that run real servers. A test jar would break plain "mvn compile". -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../core/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>io/millpond/stress/**</include>
+                <include>io/millpond/testing/ServerProcess.java</include>
+                <include>io/millpond/testing/RedisServer.java</include>
+                <include>io/millpond/testing/MariaDbServer.java</include>
+                <include>io/millpond/testing/PostgresServer.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- Run with: java -cp "target/classes:$(cat target/classpath)" -->
@@ -111,6 +131,16 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-classpath</id>
+            <phase>test-compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/test-classpath</outputFile>
             </configuration>
           </execution>
         </executions>
