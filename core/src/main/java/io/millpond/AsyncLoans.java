@@ -17,11 +17,10 @@ final class AsyncLoans {
     private AsyncLoans() {}
 
     static <T> CompletableFuture<Lease<T>> acquire(Engine engine, long timeout, @Nullable Executor executor) {
-        Entry favourite = engine.affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : engine.lender.tryAtOnce(timeout);
+        Entry entry = engine.lender.tryAtOnce(timeout);
         return entry != null
-                ? CompletableFuture.completedFuture(new Lease<>(entry, Thread.currentThread(), favourite != null))
-                : engine.await(timeout, executor, granted -> new Lease<>(granted, null, false));
+                ? CompletableFuture.completedFuture(Lease.of(entry))
+                : engine.await(timeout, executor, granted -> new Lease<>(granted, null));
     }
 
     static <T, R extends @Nullable Object> CompletableFuture<R> use(

@@ -89,19 +89,19 @@ public final class KeyedPool<K, T> implements ManagedPool {
 
     /** Borrows one of the key's resources within its {@code acquireTimeout}. */
     public Lease<T> acquire(K key) throws InterruptedException {
-        return lend(key, KEYS_TIMEOUT);
+        return Lease.of(lend(key, KEYS_TIMEOUT));
     }
 
     /** Borrows one of the key's resources within a timeout. */
     public Lease<T> acquire(K key, Duration timeout) throws InterruptedException {
-        return lend(key, Durations.timeout(timeout));
+        return Lease.of(lend(key, Durations.timeout(timeout)));
     }
 
     /** Borrows one of the key's free resources, or returns null and starts growth. Only a key's first use locks. */
     public @Nullable Lease<T> tryAcquire(K key) {
-        Entry favourite = tryFavourite(key);
-        Entry entry = favourite != null ? favourite : tryLend(key);
-        return entry == null ? null : new Lease<>(entry, Thread.currentThread(), favourite != null);
+        Entry usual = tryUsual(key);
+        Entry entry = usual != null ? usual : tryLend(key);
+        return entry == null ? null : Lease.of(entry);
     }
 
     /** Borrows one of the key's resources for one piece of work. */
@@ -257,16 +257,15 @@ public final class KeyedPool<K, T> implements ManagedPool {
         keys.finishIfDone();
     }
 
-    private @Nullable Entry tryFavourite(K key) {
+    private @Nullable Entry tryUsual(K key) {
         Engine engine = keys.find(key);
-        return engine == null ? null : engine.affinity.tryLendFavourite();
+        return engine == null ? null : engine.lender.tryUsual();
     }
 
-    private Lease<T> lend(K key, long timeout) throws InterruptedException {
-        Entry favourite = tryFavourite(key);
+    private Entry lend(K key, long timeout) throws InterruptedException {
+        Entry usual = tryUsual(key);
         try {
-            Entry entry = favourite != null ? favourite : (Entry) lendSlowly.invokeExact(this, (Object) key, timeout);
-            return new Lease<>(entry, Thread.currentThread(), favourite != null);
+            return usual != null ? usual : (Entry) lendSlowly.invokeExact(this, (Object) key, timeout);
         } catch (Throwable thrown) {
             throw OutOfLine.rethrow(thrown);
         }
@@ -302,9 +301,9 @@ public final class KeyedPool<K, T> implements ManagedPool {
     }
 
     private CompletableFuture<Lease<T>> lendAsync(K key, long timeout, @Nullable Executor executor) {
-        Entry favourite = tryFavourite(key);
-        if (favourite != null) {
-            return CompletableFuture.completedFuture(new Lease<>(favourite, Thread.currentThread(), true));
+        Entry usual = tryUsual(key);
+        if (usual != null) {
+            return CompletableFuture.completedFuture(Lease.of(usual));
         }
         CompletableFuture<Lease<T>> result = new CompletableFuture<>();
         attempt(key, timeout, executor, result);

@@ -17,13 +17,17 @@ public final class Lease<T> implements AutoCloseable {
     private final Entry entry;
     private final long stamp;
     private final @Nullable Thread owner;
-    private final boolean favourite;
 
-    Lease(Entry entry, @Nullable Thread owner, boolean favourite) {
+    Lease(Entry entry, @Nullable Thread owner) {
         this.entry = entry;
         this.owner = owner;
-        this.favourite = favourite;
+
         stamp = entry.stamp();
+    }
+
+    /** Wraps a loan that this thread has just begun. A {@code new} around the acquire itself can defeat escape analysis. */
+    static <T> Lease<T> of(Entry entry) {
+        return new Lease<>(entry, Thread.currentThread());
     }
 
     /**
@@ -43,7 +47,7 @@ public final class Lease<T> implements AutoCloseable {
     /** Gives the resource back. The {@code reset} hook, if any, runs on this thread; nothing else can block. */
     @Override
     public void close() {
-        Returns.release(entry, stamp, owner, favourite);
+        Returns.release(entry, stamp, owner);
     }
 
     /** Ends the loan and has the resource destroyed on a worker. */

@@ -2,7 +2,6 @@ package io.millpond;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millpond.engine.Affinity;
 import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
 import io.millpond.engine.LaneDesk;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pool<T> implements ManagedPool {
     private final String name;
     private final Engine engine;
-    private final Affinity affinity;
+
     private final Lender lender;
     private final long timeout;
     private final Tickets<T> tickets;
@@ -57,7 +56,7 @@ public final class Pool<T> implements ManagedPool {
         this.name = name;
         this.engine = engine;
         this.config = config;
-        affinity = engine.affinity;
+
         lender = engine.lender;
         timeout = engine.timeout();
         tickets = new Tickets<>(engine);
@@ -88,7 +87,7 @@ public final class Pool<T> implements ManagedPool {
 
     /** Borrows a resource within {@code acquireTimeout}, as {@link #acquire(Duration)} does. */
     public Lease<T> acquire() throws InterruptedException {
-        return lend(timeout);
+        return Lease.of(lender.acquire(timeout));
     }
 
     /**
@@ -101,7 +100,7 @@ public final class Pool<T> implements ManagedPool {
      * @throws PoolClosedException if the pool is closed, or closes during the wait
      */
     public Lease<T> acquire(Duration timeout) throws InterruptedException {
-        return lend(Durations.timeout(timeout));
+        return Lease.of(lender.acquire(Durations.timeout(timeout)));
     }
 
     /**
@@ -111,9 +110,8 @@ public final class Pool<T> implements ManagedPool {
      * @throws PoolClosedException if the pool is closed
      */
     public @Nullable Lease<T> tryAcquire() {
-        Entry favourite = affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : lender.tryAcquire();
-        return entry == null ? null : new Lease<>(entry, Thread.currentThread(), favourite != null);
+        Entry entry = lender.tryAcquire();
+        return entry == null ? null : Lease.of(entry);
     }
 
     /** Borrows a resource for one piece of work. If that throws, the resource is destroyed unless {@code keepOn} says. */
@@ -270,12 +268,5 @@ public final class Pool<T> implements ManagedPool {
     @Override
     public String toString() {
         return "Pool " + name;
-    }
-
-    /** Has one allocation site, as escape analysis gives up on a choice between two. */
-    private Lease<T> lend(long nanos) throws InterruptedException {
-        Entry favourite = affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : lender.acquire(nanos);
-        return new Lease<>(entry, Thread.currentThread(), favourite != null);
     }
 }

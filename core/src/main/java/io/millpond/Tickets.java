@@ -1,6 +1,5 @@
 package io.millpond;
 
-import io.millpond.engine.Affinity;
 import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
 import io.millpond.engine.Lender;
@@ -21,13 +20,12 @@ public final class Tickets<T> {
     /** What {@link #tryAcquire} returns when nothing is free. No loan has this ticket. */
     public static final long NONE = 0;
 
-    private final Affinity affinity;
     private final Lender lender;
     private final TicketOffice office;
     private final long timeout;
 
     Tickets(Engine engine) {
-        affinity = engine.affinity;
+
         lender = engine.lender;
         office = engine.tickets;
         timeout = engine.timeout();
@@ -35,18 +33,17 @@ public final class Tickets<T> {
 
     /** Borrows a resource as {@link Pool#acquire()} does. */
     public long acquire() throws InterruptedException {
-        return lend(timeout);
+        return office.issue(lender.acquire(timeout));
     }
 
     /** Borrows a resource as {@link Pool#acquire(Duration)} does. */
     public long acquire(Duration timeout) throws InterruptedException {
-        return lend(Durations.timeout(timeout));
+        return office.issue(lender.acquire(Durations.timeout(timeout)));
     }
 
     /** Borrows a resource as {@link Pool#tryAcquire} does, or returns {@link #NONE}. */
     public long tryAcquire() {
-        Entry favourite = affinity.tryLendFavourite();
-        Entry entry = favourite != null ? favourite : lender.tryAcquire();
+        Entry entry = lender.tryAcquire();
         return entry == null ? NONE : office.issue(entry);
     }
 
@@ -67,10 +64,5 @@ public final class Tickets<T> {
     /** Has the resource destroyed, and returns whether this call ended the loan. */
     public boolean invalidate(long ticket) {
         return office.invalidate(ticket);
-    }
-
-    private long lend(long nanos) throws InterruptedException {
-        Entry favourite = affinity.tryLendFavourite();
-        return office.issue(favourite != null ? favourite : lender.acquire(nanos));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
  * hashed afresh.
  */
-public final class Affinity {
+final class Affinity {
     private static final int WAYS = 4;
 
     // One stack, in ints. The unused ends keep neighbours off each other's cache lines.
@@ -56,13 +56,14 @@ public final class Affinity {
         offered = favourites;
     }
 
-    /** Lends one of this thread's favourites, or returns null. This is the whole fast path of an acquire. */
-    public @Nullable Entry tryLendFavourite() {
+    /** Lends an entry from this thread's list, or returns null. The first branch is the whole fast path. */
+    @Nullable
+    Entry tryLend() {
         Thread thread = Thread.currentThread();
         Entry[] table = offered;
         int list = listOf(thread, table);
         Entry first = table[list];
-        return first.tryLendInPlace() ? first.heldBy(thread) : tryLendLater(table, list, first, thread);
+        return first.tryLendInPlace() ? first.heldAsFavouriteBy(thread) : tryLendOther(table, list, first, thread);
     }
 
     /** Call it after each change to the gate. It spares the fast path a look at the gate itself. */
@@ -70,25 +71,38 @@ public final class Affinity {
         offered = engine.gate.isClear() ? favourites : noFavourites(1);
     }
 
-    /** A favourite that is busy with someone else's loan is dropped, or two threads would fight over its cache line. */
-    private @Nullable Entry tryLendLater(Entry[] table, int list, Entry first, Thread thread) {
+    /** For a caller that has looked at the gate itself. */
+    @Nullable
+    Entry tryLendStacked() {
+        Thread thread = Thread.currentThread();
+        Entry entry = pop(listOf(thread, favourites));
+        return entry == null ? null : entry.heldBy(thread);
+    }
+
+    /** A favourite that another thread has taken is dropped, or the two would fight over its cache line. */
+    private @Nullable Entry tryLendOther(Entry[] table, int list, Entry first, Thread thread) {
         Entry missed = first;
-        for (int way = 1; missed.holder == thread; way++) {
-            if (way == WAYS) {
-                return null;
-            }
+        for (int way = 1; way < WAYS && missed.holder == thread; way++) {
             missed = table[list + way];
             if (missed.tryLendInPlace()) {
-                return missed.heldBy(thread);
+                return missed.heldAsFavouriteBy(thread);
             }
         }
-        if (missed != none) {
+        if (missed.holder != thread) {
             drop(table, list, missed);
         }
-        return null;
+        // The two differ while the gate is not clear.
+        Entry stacked = table == favourites ? pop(list) : null;
+        if (stacked != null && table[list + WAYS - 1] == none) {
+            favour(table, list, stacked, thread);
+        }
+        return stacked == null ? null : stacked.heldBy(thread);
     }
 
     private void drop(Entry[] table, int list, Entry unwanted) {
+        if (unwanted == none) {
+            return;
+        }
         int kept = list;
         for (int way = list; way < list + WAYS; way++) {
             Entry entry = table[way];
@@ -101,15 +115,20 @@ public final class Affinity {
         }
     }
 
-    /**
-     * Lends an entry from this thread's stack, and makes it a favourite if there is room. Each hint is tried once, so
-     * misses cost no more than the releases that left them.
-     */
-    @Nullable
-    Entry tryLendStacked() {
-        Thread thread = Thread.currentThread();
+    private void favour(Entry[] table, int list, Entry entry, Thread thread) {
+        for (int way = list; way < list + WAYS && table[way] != entry; way++) {
+            if (table[way] == none) {
+                table[way] = entry;
+                noteUser(list, thread);
+                return;
+            }
+        }
+    }
+
+    /** Lends an entry from a stack. Each hint is tried once, so misses cost no more than the releases that left them. */
+    private @Nullable Entry pop(int list) {
         int[] table = stacks;
-        int stack = stackOf(thread, table);
+        int stack = stackOf(list, table);
         while (true) {
             int depth = table[stack + DEPTH];
             int top = stack + RING + (depth & RING_MASK);
@@ -121,47 +140,29 @@ public final class Affinity {
             table[stack + DEPTH] = depth - 1;
             Entry entry = slots.guess(slot);
             if (entry.tryLendInPlace()) {
-                favourIfRoom(thread, entry);
-                return entry.heldBy(thread);
+                return entry;
             }
         }
     }
 
-    /** Notes a released entry that was not this thread's favourite when it was lent. */
-    void push(Thread thread, Entry entry) {
+    /** Notes an entry that this thread releases, unless it is among the thread's favourites. */
+    static void remember(Thread thread, Entry entry) {
+        if (entry.favouredBy != thread) {
+            entry.engine.affinity.push(thread, entry.slot);
+        }
+    }
+
+    private void push(Thread thread, int slot) {
         int[] table = stacks;
-        int stack = stackOf(thread, table);
+        int stack = stackOf(hash(thread), table);
         int depth = table[stack + DEPTH] + 1;
         table[stack + DEPTH] = depth;
-        table[stack + RING + (depth & RING_MASK)] = entry.slot;
+        table[stack + RING + (depth & RING_MASK)] = slot;
     }
 
-    /** Notes any released entry. */
-    void remember(Thread thread, Entry entry) {
-        Entry[] table = offered;
-        if (table[listOf(thread, table)] != entry) {
-            push(thread, entry);
-        }
-    }
-
-    private void favourIfRoom(Thread thread, Entry entry) {
-        Entry[] table = favourites;
-        int list = listOf(thread, table);
-        if (table[list + WAYS - 1] != none) {
-            return;
-        }
-        for (int way = list; way < list + WAYS && table[way] != entry; way++) {
-            if (table[way] == none) {
-                table[way] = entry;
-                noteUser(thread);
-                return;
-            }
-        }
-    }
-
-    private void noteUser(Thread thread) {
+    private void noteUser(int list, Thread thread) {
         int[] table = stacks;
-        int stack = stackOf(thread, table);
+        int stack = stackOf(list, table);
         if (table[stack + USER] != (int) thread.getId()) {
             table[stack + USER] = (int) thread.getId();
             table[stack + CLASHES]++;
@@ -202,8 +203,8 @@ public final class Affinity {
         return (hash(thread) & -WAYS) & (table.length - 1);
     }
 
-    private int stackOf(Thread thread, int[] table) {
-        return (hash(thread) * (STRIDE / WAYS)) & (table.length - STRIDE);
+    private static int stackOf(int list, int[] table) {
+        return (list * (STRIDE / WAYS)) & (table.length - STRIDE);
     }
 
     private int hash(Thread thread) {

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    public final Affinity affinity;
     public final Lender lender;
     public final TicketOffice tickets;
     public final Shutdown shutdown;
@@ -26,6 +25,7 @@ public final class Engine {
     // State and lending
     final Gate gate;
     final Slots slots;
+    final Affinity affinity;
 
     final Stock stock;
     final Returns returns;
@@ -65,8 +65,8 @@ public final class Engine {
         affinity = new Affinity(this, slots);
         affinity.followGate();
         lender = new Lender(this, gate, affinity);
-        returns = new Returns(this, affinity);
-        tickets = new TicketOffice(slots, affinity);
+        returns = new Returns(this);
+        tickets = new TicketOffice(slots);
         stock = new Stock(this);
         Line line = new Line();
         handoff = new Handoff(this, line);

@@ -138,9 +138,20 @@ public final class Entry extends EntryRecord {
         STATE.getAndAdd(this, NEXT_GENERATION - HELD + LENT);
     }
 
-    /** Notes the borrower of a new loan. The comparison saves a collector barrier. */
+    /** Notes the borrower of a new loan. The comparisons save collector barriers. */
     Entry heldBy(Thread thread) {
         if (holder != thread) {
+            holder = thread;
+        }
+        if (favouredBy != null) {
+            favouredBy = null;
+        }
+        return this;
+    }
+
+    Entry heldAsFavouriteBy(Thread thread) {
+        if (favouredBy != thread) {
+            favouredBy = thread;
             holder = thread;
         }
         return this;

@@ -19,6 +19,10 @@ abstract class EntryRecord {
     @Nullable
     Thread holder;
 
+    /** The latest borrower if it found this entry among its favourites, and otherwise null. */
+    @Nullable
+    Thread favouredBy;
+
     /** Where the latest loan began, under leak tracing. */
     @Nullable
     Throwable origin;

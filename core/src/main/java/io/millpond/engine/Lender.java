@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** Begins loans for callers whose {@linkplain Affinity#tryLendFavourite favourites} were busy. Each method returns an entry that is lent to the calling thread. */
+/** Begins loans. Each method returns an entry that is lent to the calling thread. */
 public final class Lender {
     /** A few microseconds in all: far cheaper than parking, if another core is about to release. */
     private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
@@ -26,13 +26,13 @@ public final class Lender {
 
     /** Lends any free entry. On a miss it starts growth and returns null. */
     public @Nullable Entry tryAcquire() {
-        Entry entry = tryStacked();
+        Entry entry = affinity.tryLend();
         return entry != null ? entry : tryAcquireSlowly();
     }
 
     /** Waits for an entry, or throws the observer's exception. */
     public Entry acquire(long timeout) throws InterruptedException {
-        Entry entry = tryStacked();
+        Entry entry = affinity.tryLend();
         try {
             return entry != null ? entry : (Entry) acquireSlowly.invokeExact(this, timeout);
         } catch (Throwable thrown) {
@@ -42,12 +42,13 @@ public final class Lender {
 
     /** Lends an entry if a caller with this timeout need not wait for it, or returns null. */
     public @Nullable Entry tryAtOnce(long timeout) {
-        Entry entry = tryStacked();
+        Entry entry = affinity.tryLend();
         return entry != null ? entry : tryOthers(timeout == 0);
     }
 
-    private @Nullable Entry tryStacked() {
-        return gate.isClear() ? affinity.tryLendStacked() : null;
+    /** Lends an entry from this thread's affinity list, or returns null. */
+    public @Nullable Entry tryUsual() {
+        return affinity.tryLend();
     }
 
     private @Nullable Entry tryAcquireSlowly() {

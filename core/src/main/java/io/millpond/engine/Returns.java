@@ -16,22 +16,20 @@ public final class Returns {
             MethodHandles.lookup(), "releaseSlowly", boolean.class, Entry.class, long.class, boolean.class);
 
     private final Engine engine;
-    private final Affinity affinity;
+
     private final boolean plain;
 
-    Returns(Engine engine, Affinity affinity) {
+    Returns(Engine engine) {
         this.engine = engine;
-        this.affinity = affinity;
+
         plain = engine.settings.hasPlainReturns();
     }
 
-    /** Gives a loan back. For a thread's favourite entry, the first branch is the whole fast path. */
-    public static void release(Entry entry, long stamp, @Nullable Thread owner, boolean favourite) {
+    /** Gives a loan back. The first branch is the whole fast path. */
+    public static void release(Entry entry, long stamp, @Nullable Thread owner) {
         Thread thread = Thread.currentThread();
         if (thread == owner && entry.tryReturnByStore(stamp)) {
-            if (!favourite) {
-                entry.engine.affinity.push(thread, entry);
-            }
+            Affinity.remember(thread, entry);
             if (!entry.isUndisturbed(stamp)) {
                 entry.engine.returns.settle(entry);
             }
@@ -53,7 +51,7 @@ public final class Returns {
     /** Ends a loan whose work failed: the resource is destroyed unless the user's rule keeps it. */
     public static void releaseAfter(Throwable failure, Entry entry, long stamp, @Nullable Thread owner) {
         if (entry.engine.returns.isKeptAfter(failure)) {
-            release(entry, stamp, owner, false);
+            release(entry, stamp, owner);
         } else {
             invalidate(entry, stamp, owner);
         }
@@ -61,7 +59,7 @@ public final class Returns {
 
     boolean releaseByCas(Entry entry, long stamp, boolean byStranger) {
         if (plain && entry.tryReturnIdle(stamp, true, byStranger)) {
-            affinity.remember(Thread.currentThread(), entry);
+            Affinity.remember(Thread.currentThread(), entry);
             return true;
         }
         try {
@@ -85,7 +83,7 @@ public final class Returns {
         } else {
             return false;
         }
-        affinity.remember(Thread.currentThread(), entry);
+        Affinity.remember(Thread.currentThread(), entry);
         return true;
     }
 

@@ -80,7 +80,7 @@ final class Seating {
     void belongTo(Thread owner) {
         for (Entry entry : entries) {
             if (entry != empty) {
-                entry.holder = owner;
+                entry.heldBy(owner);
             }
         }
     }
@@ -207,7 +207,7 @@ final class Seating {
 
     private void install(int seat, Entry entry) {
         entry.seatCode = (ThreadLocalRandom.current().nextLong() << TicketOffice.SLOT_BITS) | (seat + 1);
-        entry.holder = Thread.currentThread();
+        entry.heldBy(Thread.currentThread());
         entry.origin = null;
         put(seat, entry);
         push(seat);

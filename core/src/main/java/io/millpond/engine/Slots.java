@@ -66,6 +66,7 @@ final class Slots {
     void vacate(Entry entry) {
         entry.resource = null;
         entry.holder = null;
+        entry.favouredBy = null;
         entry.origin = null;
         vacant.set(entry.slot);
     }

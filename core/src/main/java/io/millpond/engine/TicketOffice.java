@@ -14,13 +14,12 @@ public final class TicketOffice {
     static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
 
     private final Slots slots;
-    private final Affinity affinity;
+
     private final long generationKey = (ThreadLocalRandom.current().nextLong() | 1) << SLOT_BITS;
     private final long slotKey = (ThreadLocalRandom.current().nextLong() << SLOT_BITS) | 1;
 
-    TicketOffice(Slots slots, Affinity affinity) {
+    TicketOffice(Slots slots) {
         this.slots = slots;
-        this.affinity = affinity;
     }
 
     /** Returns the ticket, never zero, for a loan that the caller has just begun. */
@@ -42,7 +41,7 @@ public final class TicketOffice {
             return false;
         }
         if (entry.tryReturnUndisturbed(stamp)) {
-            affinity.remember(Thread.currentThread(), entry);
+            Affinity.remember(Thread.currentThread(), entry);
             return true;
         }
         return entry.engine.returns.releaseByCas(entry, stamp, false);

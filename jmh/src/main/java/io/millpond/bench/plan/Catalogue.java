@@ -1,6 +1,7 @@
 package io.millpond.bench.plan;
 
 import static io.millpond.bench.pools.Contender.AGROAL;
+import static io.millpond.bench.pools.Contender.BARE_LOANS;
 import static io.millpond.bench.pools.Contender.BEECP;
 import static io.millpond.bench.pools.Contender.CAS_AND_STORE;
 import static io.millpond.bench.pools.Contender.COMMONS;
@@ -120,7 +121,7 @@ public final class Catalogue {
                         text("%d threads keep 3/4 of %,d resources on loan, and return the oldest", threads, size),
                         Kind.LOOP,
                         Job.of(Window.class, "slide").on(threads).with("size", size),
-                        against(STORMPOT_NO_EXPIRY))
+                        against(STORMPOT_NO_EXPIRY, MILLPOND_TICKETS, BARE_LOANS))
                 .heldTo(fasterThanAll(2));
     }
 

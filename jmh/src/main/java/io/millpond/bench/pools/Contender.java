@@ -38,6 +38,8 @@ public enum Contender {
 
     NO_POOL(Side.BASELINE, "The benchmark with no loan in it"),
     CAS_AND_STORE(Side.BASELINE, "One uncontended CAS and one release store"),
+    BARE_LOANS(
+            Side.BASELINE, "One CAS, one store and one small object for each loan, with no search for a free resource"),
     CONNECT_PER_REQUEST(Side.BASELINE, "Jedis, with a new connection for each request and no greeting"),
     CONNECT_PER_THREAD(Side.BASELINE, "Jedis, with a connection for each thread");
 
@@ -113,6 +115,7 @@ public enum Contender {
             case JEDIS -> RedisLender.jedis(spec);
             case NO_POOL -> new NoPool();
             case CAS_AND_STORE -> new NoPool.CasAndStore();
+            case BARE_LOANS -> new NoPool.BareLoans();
             case CONNECT_PER_REQUEST -> new RedisLender.PerRequest(spec);
             case CONNECT_PER_THREAD -> new RedisLender.PerThread(spec);
         };

@@ -1,5 +1,8 @@
 package io.millpond.bench.pools;
 
+import java.util.Arrays;
+import org.openjdk.jmh.infra.Blackhole;
+
 /** Lends one object to everyone, which shows what the benchmark itself costs. */
 class NoPool implements Lender {
     final Object resource = new Object();
@@ -25,6 +28,34 @@ class NoPool implements Lender {
         @Override
         public Lender forThisThread() {
             return new CasAndStore();
+        }
+    }
+
+    /** The least that a pool can do for loans that are kept, if each has a handle of its own that a stale close misses. */
+    static final class BareLoans extends NoPool {
+        private record Handle(PaddedInt state, int generation) {}
+
+        @Override
+        public Rack rack(int slots) {
+            Handle[] handles = new Handle[slots + 2 * Rack.MARGIN];
+            Arrays.setAll(handles, slot -> new Handle(new PaddedInt(), -1));
+            return new Rack() {
+                @Override
+                public void acquire(int slot, Blackhole blackhole) {
+                    Handle last = handles[MARGIN + slot];
+                    if (!last.state.compareAndSet(last.generation + 1, last.generation + 2)) {
+                        throw new IllegalStateException("The slot is still on loan");
+                    }
+                    blackhole.consume(resource);
+                    handles[MARGIN + slot] = new Handle(last.state, last.generation + 2);
+                }
+
+                @Override
+                public void release(int slot) {
+                    Handle handle = handles[MARGIN + slot];
+                    handle.state.setRelease(handle.generation + 1);
+                }
+            };
         }
     }
 }
