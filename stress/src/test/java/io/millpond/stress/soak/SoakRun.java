@@ -8,7 +8,7 @@ import java.util.List;
 /** Runs every kind of pool at once, under faults, and then checks that each is whole. */
 public final class SoakRun {
     /** At this pace, ten thousand faults take about three minutes. */
-    private static final Duration BETWEEN_FAULTS = Duration.ofMillis(10);
+    private static final Duration BETWEEN_FAULTS = Duration.ofMillis(15);
 
     private static final Duration BETWEEN_OUTAGES = Duration.ofSeconds(1);
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(10);
