@@ -17,6 +17,7 @@ final class SlotSet {
 
     private final AtomicInteger size = new AtomicInteger();
     private volatile AtomicLongArray[] blocks = {};
+    private volatile int highest;
 
     /** Makes room for the next slot. Only upkeep rounds call it. */
     void cover(int slot) {
@@ -26,6 +27,7 @@ final class SlotSet {
             more[block] = new AtomicLongArray(WORDS_PER_BLOCK + 1);
             blocks = more;
         }
+        highest = slot;
     }
 
     /** At least the number of members. */
@@ -59,9 +61,10 @@ final class SlotSet {
         if (size.get() == 0) {
             return NONE;
         }
+        int last = highest;
         AtomicLongArray[] all = blocks;
         int from = slot + 1;
-        while (from >>> BLOCK_SHIFT < all.length) {
+        while (from <= last) {
             AtomicLongArray block = all[from >>> BLOCK_SHIFT];
             if (block.get(COUNT) == 0) {
                 from = ((from >>> BLOCK_SHIFT) + 1) << BLOCK_SHIFT;
