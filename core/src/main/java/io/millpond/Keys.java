@@ -88,6 +88,7 @@ final class Keys<K, T> {
             if (earlier != null) {
                 engine.succeed(earlier);
             }
+            engine.start();
             running.put(engine, key);
             runningPerKey.merge(key, 1, Integer::sum);
             newest.put(key, engine);
@@ -104,7 +105,6 @@ final class Keys<K, T> {
         if (suspended) {
             engine.suspend();
         }
-        engine.start();
         return engine;
     }
 

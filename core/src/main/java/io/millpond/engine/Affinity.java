@@ -183,14 +183,19 @@ final class Affinity {
         }
         int lists = favourites.length / WAYS;
         if (lists < MOST_LISTS && lists < 16L * engine.capacity.max()) {
-            favourites = noFavourites(2 * lists);
-            stacks = new int[2 * lists * STRIDE];
-            followGate();
+            growTo(2 * lists);
         }
         multiplier = ThreadLocalRandom.current().nextLong();
         nextRehashAt = now + REHASH_INTERVAL;
         crowded = false;
         return Time.NEVER;
+    }
+
+    /** Under the lock, or {@link #followGate} could offer a table that is not filled yet. */
+    private synchronized void growTo(int lists) {
+        favourites = noFavourites(lists);
+        stacks = new int[lists * STRIDE];
+        followGate();
     }
 
     private Entry[] noFavourites(int lists) {

@@ -36,6 +36,11 @@ final class Alarms {
         }
     }
 
+    /** Moves on from a waiter that may have been purged, and would keep all later ones alive. */
+    void catchUp() {
+        unseenDeadline.set(0);
+    }
+
     /** Returns when to be called again. */
     long ring(long now) {
         if (unseenDeadline.get() <= now) {

@@ -3,6 +3,7 @@ package io.millpond.engine;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Budget {
     final Places places;
+
+    /** Keeps this pool's bursts out of other pools' way. */
+    final Executor crew = OwnThreads.newCrew();
 
     private final int total;
     private final AtomicInteger donationsWanted = new AtomicInteger();

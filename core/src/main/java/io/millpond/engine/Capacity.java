@@ -121,9 +121,12 @@ final class Capacity {
         }
     }
 
-    /** Changes the number of lane seats, and returns by how many they now exceed the maximum. */
-    int addSeats(int change) {
-        return seats.addAndGet(change) - max;
+    void addSeats(int change) {
+        seats.addAndGet(change);
+    }
+
+    boolean hasTooManySeats() {
+        return seats.get() > max;
     }
 
     String describeShare() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a burst of calls, such as 10,000 keys connecting at once, from starting a thread each. Jobs beyond an allowance
  * queue up. While the running ones are slow to finish, the allowance doubles every 100 ms, so hung calls can delay other
- * pools only briefly.
+ * calls only briefly.
  */
 final class Crew implements Executor {
     private static final int USUAL_ALLOWANCE = 256;
@@ -63,24 +63,31 @@ final class Crew implements Executor {
     }
 
     private void work(Runnable first) {
+        Runnable job = first;
         try {
-            for (Runnable job = first; job != null; job = next()) {
+            while (job != null) {
                 job.run();
                 Thread.interrupted();
+                job = nextOrLeave();
             }
         } finally {
-            leave();
+            if (job != null) {
+                leave();
+            }
         }
     }
 
-    private synchronized @Nullable Runnable next() {
+    private synchronized @Nullable Runnable nextOrLeave() {
         finishedSinceReview++;
+        if (backlog.isEmpty()) {
+            leave();
+        }
         return backlog.poll();
     }
 
     private synchronized void leave() {
         running--;
-        if (running == 0) {
+        if (running < USUAL_ALLOWANCE && backlog.isEmpty()) {
             allowance = USUAL_ALLOWANCE;
         }
     }
@@ -104,8 +111,9 @@ final class Crew implements Executor {
         if (finishedSinceReview < running / 2) {
             allowance = Math.max(allowance, 2 * running);
         }
-        finishedSinceReview = 0;
         int extra = Math.max(0, Math.min(backlog.size(), allowance - running));
+        // Each new thread begins with an empty job, which is no progress.
+        finishedSinceReview = -extra;
         running += extra;
         return extra;
     }

@@ -78,7 +78,7 @@ public final class Engine {
         checker = new Checker(this);
         destroyer = new Destroyer(this);
         calls = new Calls(this);
-        workers = new Workers(this);
+        workers = new Workers(this, budget == null ? OwnThreads.WORKERS : budget.crew);
         upkeep = new Upkeep(this, timeline);
         sweeper = new Sweeper(this);
         notices = new Notices(this);

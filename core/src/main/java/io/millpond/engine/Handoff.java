@@ -164,6 +164,7 @@ final class Handoff {
         if (departures.get() > DEPARTURES_BEFORE_PURGE + waiting()) {
             departures.set(0);
             line.purge();
+            engine.alarms.catchUp();
         }
     }
 }

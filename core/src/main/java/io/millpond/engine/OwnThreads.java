@@ -24,12 +24,21 @@ final class OwnThreads {
             new SynchronousQueue<>(),
             task -> track(newThread(task, "millpond-worker-" + WORKER_NUMBER.incrementAndGet())));
 
-    static final Executor WORKERS = new Crew(THREADS);
+    /** For pools that are not keyed. */
+    static final Executor WORKERS = newCrew();
+
+    /** Apart from the rest, so that no future's deadline waits behind a backlog of hooks. */
+    static final Executor COMPLETIONS = newCrew();
 
     private static final Set<Thread> STARTED = Collections.newSetFromMap(new WeakHashMap<>());
     private static int openPools;
 
     private OwnThreads() {}
+
+    /** Returns a queue of its own onto the shared threads. */
+    static Executor newCrew() {
+        return new Crew(THREADS);
+    }
 
     static boolean tryHandToIdleWorker(Runnable task) {
         return THREADS.getQueue().offer(task);

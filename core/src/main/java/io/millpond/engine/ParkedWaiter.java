@@ -41,7 +41,7 @@ final class ParkedWaiter extends Waiter {
             return entry;
         } finally {
             if (entry == null) {
-                abandon();
+                abandon(engine.returns::circulate);
             }
         }
     }

@@ -60,8 +60,8 @@ final class Seating {
             }
         } finally {
             if (held.size() < size) {
-                line.subList(awaited, line.size()).forEach(Waiter::abandon);
-                held.forEach(engine.returns::circulate);
+                line.subList(awaited, line.size()).forEach(waiter -> waiter.abandon(engine.returns::circulateUnseated));
+                held.forEach(engine.returns::circulateUnseated);
             }
         }
         engine.capacity.addSeats(size);
@@ -128,8 +128,8 @@ final class Seating {
         if (entry == empty) {
             refill(seat);
         } else if (Entry.isOnLoan(entry.turns())) {
-            needsReview |= engine.capacity.addSeats(0) > 0;
-        } else if (!entry.isLendableInLane() || engine.capacity.addSeats(0) > 0) {
+            needsReview |= engine.capacity.hasTooManySeats();
+        } else if (!entry.isLendableInLane() || engine.capacity.hasTooManySeats()) {
             vacate(seat, null);
             refill(seat);
         } else if (entry.isStale()) {
@@ -166,7 +166,7 @@ final class Seating {
             waiters[seat] = null;
             seatsWaiting--;
             install(seat, delivered);
-        } else if (waiter.wasRefused() || engine.capacity.addSeats(0) > 0) {
+        } else if (waiter.wasRefused() || engine.capacity.hasTooManySeats()) {
             cancel(seat);
         }
     }
@@ -176,7 +176,8 @@ final class Seating {
             needsReview |= !engine.gate.isClosed();
             return;
         }
-        if (engine.capacity.addSeats(1) > 0) {
+        engine.capacity.addSeats(1);
+        if (engine.capacity.hasTooManySeats()) {
             engine.capacity.addSeats(-1);
             return;
         }
@@ -228,7 +229,8 @@ final class Seating {
         put(seat, empty);
         engine.capacity.addSeats(-1);
         needsReview = true;
-
+        // Another lane may have gone without this seat since a shrink.
+        engine.signalLanes();
         if (!entry.tryUnseat()) {
             return;
         }

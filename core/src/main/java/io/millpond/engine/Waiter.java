@@ -2,6 +2,7 @@ package io.millpond.engine;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One place in the line. Whoever sets its outcome first decides it, and must then call {@link #signal}. */
@@ -65,9 +66,9 @@ abstract class Waiter extends Line.Node {
     }
 
     /** Leaves the line, and puts back an entry that was granted first. Not for a waiter whose entry is in use. */
-    final void abandon() {
+    final void abandon(Consumer<Entry> putBack) {
         if (!engine.handoff.resolve(this, Refusal.WITHDRAWN) && outcome instanceof Entry entry) {
-            engine.returns.circulate(entry);
+            putBack.accept(entry);
         }
         engine.handoff.pump();
     }

@@ -12,13 +12,15 @@ final class Workers {
     final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
     private final Engine engine;
+    private final Executor crew;
     private final @Nullable Executor usersExecutor;
     private final Queue<Job> outbox = new ConcurrentLinkedQueue<>();
     private final Queue<Job> rejected = new ConcurrentLinkedQueue<>();
     private volatile long retryAt;
 
-    Workers(Engine engine) {
+    Workers(Engine engine, Executor crew) {
         this.engine = engine;
+        this.crew = crew;
         usersExecutor = engine.settings.threads().executor();
     }
 
@@ -52,10 +54,11 @@ final class Workers {
     }
 
     private void dispatch(Job job) {
-        Throwable rejection = execute(usersExecutor == null ? OwnThreads.WORKERS : usersExecutor, job);
+        Executor own = job.hasCallerWaiting() ? OwnThreads.COMPLETIONS : crew;
+        Throwable rejection = execute(usersExecutor == null ? own : usersExecutor, job);
         // The user's executor may have been shut down, and futures must still end and resources be destroyed.
         if (rejection != null && (job.hasCallerWaiting() || engine.gate.isClosed())) {
-            rejection = execute(OwnThreads.WORKERS, job);
+            rejection = execute(own, job);
         }
         if (rejection != null && !job.acceptRejection(rejection)) {
             postpone(job, rejection);
@@ -67,7 +70,7 @@ final class Workers {
         boolean isNews = retryAt == 0 || now - retryAt > Time.SECOND;
         retryAt = now + RETRY_AFTER;
         rejected.add(job);
-        engine.upkeep.expectBy(retryAt);
+        engine.upkeep.wake();
         if (isNews) {
             engine.notices.failed(Hook.EXECUTOR, rejection);
         }
