@@ -29,6 +29,7 @@ public final class LincheckRun {
             Move.CYCLE,
             Move.GET,
             Move.RELEASE,
+            Move.RELEASE_AND_CYCLE,
             Move.RELEASE_AND_BORROW,
             Move.INVALIDATE);
 

@@ -12,12 +12,14 @@ import static io.millpond.stress.race.Move.MARK_STALE;
 import static io.millpond.stress.race.Move.REFRESH;
 import static io.millpond.stress.race.Move.RELEASE;
 import static io.millpond.stress.race.Move.RELEASE_AND_BORROW;
+import static io.millpond.stress.race.Move.RELEASE_AND_CYCLE;
 import static io.millpond.stress.race.Move.RESUME;
 import static io.millpond.stress.race.Move.SHRINK;
 import static io.millpond.stress.race.Move.SHUTDOWN;
 import static io.millpond.stress.race.Move.TRY_LEASE;
 import static io.millpond.stress.race.Move.TRY_TICKET;
 import static io.millpond.stress.race.Move.WAIT;
+import static io.millpond.stress.race.Start.ENDED_LEASE;
 import static io.millpond.stress.race.Start.FAST_LEASE;
 import static io.millpond.stress.race.Start.FAST_TICKET;
 import static io.millpond.stress.race.Start.LEASE_OF_TWO;
@@ -40,7 +42,7 @@ import java.util.stream.Stream;
 
 /** A start, and one move for each thread. The first thread holds the loan. */
 public record Race(Start start, List<Move> moves) {
-    /** Races that aim at the engine's handshakes. */
+    /** Races that aim at the engine's handshakes. Two threads have few interleavings, so a short run goes deepest there. */
     static final List<Race> CHOSEN = List.of(
             new Race(FAST_LEASE, RELEASE, RELEASE_AND_BORROW, TRY_LEASE),
             new Race(FAST_LEASE, RELEASE, WAIT, TRY_TICKET),
@@ -55,7 +57,11 @@ public record Race(Start start, List<Move> moves) {
             new Race(TWO_IDLE, CYCLE, CYCLE, CYCLE),
             new Race(RETURNED, CYCLE, MARK_STALE, TRY_TICKET),
             new Race(SUSPENDED, RESUME, TRY_LEASE, WAIT),
-            new Race(SLOW_LEASE, RELEASE, SHUTDOWN, WAIT, TRY_LEASE));
+            new Race(SLOW_LEASE, RELEASE, SHUTDOWN, WAIT, TRY_LEASE),
+            new Race(FAST_LEASE, RELEASE, RELEASE_AND_CYCLE),
+            new Race(ENDED_LEASE, RELEASE, CYCLE),
+            new Race(SLOW_TICKET, RELEASE, WAIT),
+            new Race(LEASE_WITH_RESET, RELEASE, WAIT));
 
     /** Races in which any thread may stall for good in the middle of its move. */
     static final List<Race> STALLS = List.of(

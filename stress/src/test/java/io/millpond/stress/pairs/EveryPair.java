@@ -1,6 +1,7 @@
 package io.millpond.stress.pairs;
 
 import static io.millpond.stress.race.Start.EMPTY;
+import static io.millpond.stress.race.Start.ENDED_LEASE;
 import static io.millpond.stress.race.Start.FAST_LEASE;
 import static io.millpond.stress.race.Start.FAST_TICKET;
 import static io.millpond.stress.race.Start.LANE_LOAN;
@@ -59,8 +60,8 @@ public final class EveryPair {
     @State
     @JCStressMeta(EveryPair.class)
     public static class FromIdle {
-        private static final Card CARD =
-                new Card(List.of(EMPTY, NEVER_LENT, RETURNED, STALE, TWO_IDLE), Move.INDEPENDENT, Move.INDEPENDENT);
+        private static final Card CARD = new Card(
+                List.of(EMPTY, NEVER_LENT, RETURNED, ENDED_LEASE, STALE, TWO_IDLE), Move.INDEPENDENT, Move.INDEPENDENT);
         private final Duel duel = new Duel(CARD);
 
         @Actor

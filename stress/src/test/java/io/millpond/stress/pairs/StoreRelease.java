@@ -7,6 +7,7 @@ import static io.millpond.stress.race.Move.RECLAIM_LEAK;
 import static io.millpond.stress.race.Move.REFRESH;
 import static io.millpond.stress.race.Move.RELEASE;
 import static io.millpond.stress.race.Move.RELEASE_AND_BORROW;
+import static io.millpond.stress.race.Move.RELEASE_AND_CYCLE;
 import static io.millpond.stress.race.Move.SHUTDOWN;
 import static io.millpond.stress.race.Move.TRY_LEASE;
 import static io.millpond.stress.race.Move.TRY_TICKET;
@@ -91,8 +92,10 @@ public final class StoreRelease {
     @Outcome(id = ".*TWO_HOLDERS.*", expect = FORBIDDEN, desc = "A late store freed a resource that was in use.")
     @Outcome(expect = FORBIDDEN, desc = "The audit found another fault, which the outcome names.")
     public static class AgainstStranger {
-        private static final Card CARD =
-                new Card(List.of(FAST_LEASE), List.of(RELEASE, RELEASE_AND_BORROW), List.of(RELEASE_AND_BORROW));
+        private static final Card CARD = new Card(
+                List.of(FAST_LEASE),
+                List.of(RELEASE, RELEASE_AND_BORROW),
+                List.of(RELEASE_AND_CYCLE, RELEASE_AND_BORROW));
         private final Duel duel = new Duel(CARD);
 
         @Actor

@@ -18,7 +18,9 @@ public enum Move {
     RESERVE,
     GET,
     RELEASE,
-    /** Releases, runs a whole loan, and keeps a third: what a late store or a stale CAS would damage. */
+    /** Releases and runs a whole loan, which a late store would bring back. */
+    RELEASE_AND_CYCLE,
+    /** Releases, runs a whole loan, and keeps a third, which a stale ending would cut short. */
     RELEASE_AND_BORROW,
     INVALIDATE,
     /** Cancels the oldest future. */
@@ -82,6 +84,10 @@ public enum Move {
             case RESERVE -> lentOrMissed(scene.passThroughLane());
             case GET -> scene.look();
             case RELEASE -> scene.endContested(false);
+            case RELEASE_AND_CYCLE -> {
+                scene.endContested(false);
+                yield lentOrMissed(scene.cycle());
+            }
             case RELEASE_AND_BORROW -> {
                 scene.endContested(false);
                 scene.cycle();

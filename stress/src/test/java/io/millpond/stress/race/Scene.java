@@ -215,7 +215,9 @@ public final class Scene {
         if (!mayTouchContested()) {
             return "nothing";
         }
+        boolean wasEnded = contested.wasEnded();
         Item seen = contested.handle.item();
+        verdict.require(seen == null || !wasEnded, Fault.WRONG_ENDING, "get worked on a loan that had ended");
         verdict.require(seen == null || seen == contested.item, Fault.TWO_HOLDERS, "get gave another resource");
         return seen == null ? "over" : "live";
     }

@@ -20,6 +20,8 @@ public enum Start {
     FAST_LEASE,
     /** Taken from its queue, so that its release must put it back there. */
     SLOW_LEASE,
+    /** A fast lease that a store has already ended, so that each ending is a second one. */
+    ENDED_LEASE,
     FAST_TICKET,
     SLOW_TICKET,
     LEASE_WITH_RESET,
@@ -74,6 +76,10 @@ public enum Start {
             case FAST_LEASE, LEASE_OF_TWO -> {
                 scene.cycle();
                 scene.contested = scene.tryLease();
+            }
+            case ENDED_LEASE -> {
+                FAST_LEASE.arrange(scene);
+                scene.endContested(false);
             }
             case FAST_TICKET -> {
                 scene.cycle();
