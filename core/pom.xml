@@ -181,4 +181,72 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!--
+      mvn -pl core -Pmutation test-compile: mutation testing of the engine, reported in target/pit-reports.
+      Add -DtargetClasses=io.millpond.engine.Stock for one class.
+    -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <targetClasses>io.millpond.engine.*</targetClasses>
+        <threads>2</threads>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetTests>
+                <param>io.millpond.*Test</param>
+              </targetTests>
+              <!-- Each surviving mutant runs every test that reaches it, so only the engine's quick ones take part. -->
+              <excludedTestClasses>
+                <param>io.millpond.FootprintTest</param>
+                <param>io.millpond.ServerProcessTest</param>
+                <param>io.millpond.examples.*</param>
+                <param>io.millpond.internal.*</param>
+                <param>io.millpond.jdbc.*</param>
+                <param>io.millpond.micrometer.*</param>
+                <param>io.millpond.project.*</param>
+                <param>io.millpond.redis.*</param>
+                <param>io.millpond.socket.*</param>
+                <param>io.millpond.spring.*</param>
+                <param>io.millpond.testing.*</param>
+              </excludedTestClasses>
+              <excludedGroups>
+                <param>slow</param>
+              </excludedGroups>
+              <!-- Many mutants hang. The tests give up first, which saves starting another JVM. -->
+              <timeoutConstant>5000</timeoutConstant>
+              <jvmArgs>
+                <jvmArg>-Dmillpond.test.patience=3</jvmArg>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+                <jvmArg>-XX:+UseSerialGC</jvmArg>
+                <jvmArg>-Xmx512m</jvmArg>
+              </jvmArgs>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
