@@ -49,7 +49,7 @@ class OutageTest {
         Borrower pool = rig.open(
                 way,
                 lifecycle -> lifecycle.validate(rig.backEnd::validate),
-                config(5).keepalive(ofMillis(40)));
+                config(5).keepalive(ofMillis(40)).maxBackoff(ofMillis(100)));
         Random random = new Random(12);
         rig.time.delayWork(ofMillis(1));
 
