@@ -178,4 +178,28 @@ class AgeingTest {
         assertThat(rig.backEnd.living()).hasSize(3).allMatch(resource -> resource.checks() == 0);
         assertThat(rig.log.records()).isEmpty();
     }
+
+    @Test
+    void aLifetimeOfUnderASecondIsKept() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1).maxLifetime(ofMillis(320)));
+
+        rig.time.pass(ofMillis(350), ofMillis(1), () -> {});
+
+        assertThat(pool.stats().destroyed(DestroyReason.EXPIRED)).isEqualTo(1);
+    }
+
+    @Test
+    void resourcesOnTheirWayToAgeingOutAreStillLentAtOnce() {
+        Pool<Resource> pool =
+                rig.open(rig.time.config().maxSize(3).minIdle(0).initialSize(3).idleTimeout(ofSeconds(8)));
+        rig.time.pass(ofSeconds(6));
+
+        for (int loans = 0; loans < 3; loans++) {
+            CompletableFuture<Lease<Resource>> request = pool.acquireAsync(ofSeconds(1));
+            assertThat(request).isCompleted();
+            rig.releaseLater(Held.of(request.join()));
+        }
+
+        assertThat(pool.stats().created()).isEqualTo(3);
+    }
 }

@@ -4,6 +4,7 @@ import static io.millpond.PoolConfig.NEVER;
 import static io.millpond.testing.Rig.PATIENCE;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Futures never block their caller, and lose nothing however they end. */
@@ -373,5 +375,64 @@ class AsyncTest {
         assertThat(callback.arrivals()).isEqualTo(256);
         callback.end();
         handled.forEach(rig::result);
+    }
+
+    @Test
+    void aTimeoutThatTheExecutorRejectsCarriesTheRejection() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        rig.hold(pool);
+        RejectedExecutionException rejection = new RejectedExecutionException();
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync(ofMillis(1), task -> {
+            throw rejection;
+        });
+
+        rig.time.jump(ofMillis(1));
+
+        assertThat(rig.failure(waiter).getSuppressed()).containsExactly(rejection);
+    }
+
+    @Test
+    void aDeadlineHoldsAfterHundredsOfOtherWaitersAreCancelled() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        rig.hold(pool);
+        CompletableFuture<Lease<Resource>> patient = pool.acquireAsync(ofMillis(100));
+        List<CompletableFuture<Lease<Resource>>> crowd = Stream.generate(() -> pool.acquireAsync(ofSeconds(60)))
+                .limit(400)
+                .toList();
+        CompletableFuture<Lease<Resource>> hasty = pool.acquireAsync(ofMillis(1));
+        rig.time.jump(ofMillis(1));
+        assertThat(hasty).isCompletedExceptionally();
+
+        crowd.forEach(waiter -> waiter.cancel(false));
+        rig.time.pass(ofMillis(99), ofMillis(1), () -> {});
+
+        assertThat(patient).isCompletedExceptionally();
+    }
+
+    @Test
+    void deadlinesFallInTheirOwnOrderAndNotThatOfArrival() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        rig.hold(pool);
+        List<CompletableFuture<Lease<Resource>>> waiters = Stream.of(5, 2, 4, 1, 3)
+                .map(millis -> pool.acquireAsync(ofMillis(millis)))
+                .toList();
+
+        for (int due = 1; due <= waiters.size(); due++) {
+            rig.time.jump(ofMillis(1));
+            assertThat(waiters).filteredOn(CompletableFuture::isDone).hasSize(due);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2500, 2.5", "9999, 9.999", "10999, 10"})
+    void aTimeoutGivesFractionsOfAMillisecondOnlyForAShortWait(long micros, String millis) {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        rig.hold(pool);
+        Duration timeout = Duration.ofNanos(1_000 * micros);
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync(timeout);
+
+        rig.time.jump(timeout);
+
+        assertThat(rig.failure(waiter)).hasMessageContaining("after " + millis + " ms");
     }
 }

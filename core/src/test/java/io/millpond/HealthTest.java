@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -246,5 +247,58 @@ class HealthTest {
             assertThat(pool.<Resource, RuntimeException>use(PATIENCE, next -> next))
                     .isNotSameAs(resource);
         });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LEASE", "ASYNC"})
+    void aPoolIsHealthyAgainOnceANewResourcePassesItsFirstCheck(Way way) {
+        rig.backEnd.onCreate(Resource::breakDown);
+        Borrower pool = open(way, sized(1).validateAfterIdle(Duration.ZERO));
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync(ofSeconds(1));
+        rig.time.pass(ofMillis(100));
+        assertThat(pool.stats().healthy()).isFalse();
+        waiter.cancel(false);
+        rig.backEnd.heal();
+        rig.time.pass(ofSeconds(3));
+
+        pool.hold();
+
+        assertThat(pool.stats().healthy()).isTrue();
+    }
+
+    @Test
+    void aTimeoutAmongChecksOnTheCallersThreadNamesTheWait() {
+        Borrower pool = open(Way.LEASE, sized(3).minIdle(3).validateAfterIdle(Duration.ZERO));
+        rig.time.jump(ofSeconds(1));
+        rig.backEnd.living().forEach(Resource::breakDown);
+        rig.backEnd.onValidate(resource -> rig.time.clock.advance(ofMillis(50)));
+
+        assertThatThrownBy(() -> pool.acquire(ofMillis(100))).hasMessageContaining("after 100 ms");
+    }
+
+    @Test
+    void waitersForResourcesThatOnlyNeedACheckAreCheckedForSixteenAtATimeAndStartNoGrowth() {
+        Borrower pool = open(Way.ASYNC, sized(60).minIdle(0).initialSize(30).maxWaiters(0));
+        rig.time.pass(ofSeconds(1));
+        rig.time.delayWork(ofMillis(10));
+        List<CompletableFuture<Held>> waiters =
+                Stream.generate(() -> pool.request(ofSeconds(1))).limit(30).toList();
+        rig.time.settle();
+        assertThat(pool.stats().creating()).isZero();
+
+        assertThat(rig.failure(pool.request(ofSeconds(1)))).hasMessageContainingAll("active=0, idle=30", "checking=16");
+
+        rig.time.delayWork(Duration.ZERO);
+        waiters.stream().map(rig::result).toList().forEach(Held::release);
+    }
+
+    @Test
+    void aResourceThatFailsItsKeepaliveCountsAsAFailedCheck() {
+        Borrower pool = open(Way.ASYNC, sized(1).keepalive(ofSeconds(1)));
+        rig.backEnd.living().forEach(Resource::breakDown);
+
+        rig.time.pass(ofSeconds(2));
+
+        assertThat(pool.stats().destroyed(DestroyReason.FAILED_CHECK)).isEqualTo(1);
     }
 }

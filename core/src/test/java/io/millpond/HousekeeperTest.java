@@ -333,4 +333,19 @@ class HousekeeperTest {
         rig.hold(pool).invalidate();
         rig.await("the replacement", () -> rig.backEnd.attempts() == 2);
     }
+
+    @Test
+    void theHousekeeperGoesQuietSoonAfterTheLastWaiterLeaves() throws Exception {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        pool.acquire().close();
+        rig.releaseLater(Held.of(pool.acquire()));
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync(ofMillis(5));
+        rig.time.pass(ofMillis(20), ofMillis(1), () -> {});
+        assertThat(waiter).isCompletedExceptionally();
+
+        for (int cycle = 0; cycle < 100; cycle++) {
+            rig.time.clock.advance(ofMillis(1));
+            assertThat(manual.doWork()).isZero();
+        }
+    }
 }

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -271,5 +272,59 @@ class HungCallTest {
         assertThat(rig.failure(opening)).isInstanceOf(PoolUnavailableException.class);
         hang.end();
         rig.await("the late results to go", () -> rig.backEnd.occupied() == 0);
+    }
+
+    @Test
+    void callsThatEndAfterTheyWereWrittenOffAreStillCounted() {
+        Pool<Resource> pool =
+                rig.open(rig.time.configWithWorkers().maxSize(1).minIdle(0).callTimeout(ofSeconds(1)));
+        Hang create = rig.hang();
+        Hang destroy = rig.hang();
+        rig.backEnd.onCreate(resource -> create.here());
+        rig.backEnd.onDestroy(resource -> destroy.here());
+        assertThat(pool.tryAcquire()).isNull();
+        rig.await("the create to begin", () -> create.arrivals() == 1);
+        pool.suspend();
+        rig.time.jump(ofSeconds(1));
+        rig.await("the create to be written off", () -> pool.stats().creating() == 0);
+        create.end();
+        rig.await("the destroy to begin", () -> destroy.arrivals() == 1);
+        rig.time.jump(ofSeconds(1));
+        rig.await("the destroy to be written off", () -> pool.stats().destroying() == 0);
+
+        destroy.end();
+
+        rig.await("the destroy to count", () -> pool.stats().destroyed(DestroyReason.HUNG) == 1);
+        assertThat(pool.stats().created()).isEqualTo(1);
+    }
+
+    @Test
+    void theInterruptOfAHungCallDoesNotStayOnTheExecutorsThread() {
+        CompletableFuture<Boolean> leftInterrupted = new CompletableFuture<>();
+        CompletableFuture<Thread> creator = new CompletableFuture<>();
+        Pool<Resource> pool = rig.open(rig.time
+                .config()
+                .maxSize(1)
+                .minIdle(0)
+                .callTimeout(ofSeconds(1))
+                .executor(job -> rig.start(() -> {
+                    job.run();
+                    if (Thread.currentThread() == creator.getNow(null)) {
+                        leftInterrupted.complete(Thread.interrupted());
+                    }
+                })));
+        rig.backEnd.onCreate(resource -> {
+            if (creator.complete(Thread.currentThread())) {
+                while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                }
+            }
+        });
+        assertThat(pool.tryAcquire()).isNull();
+        rig.result(creator);
+
+        rig.time.jump(ofSeconds(1));
+
+        assertThat(rig.result(leftInterrupted)).isFalse();
     }
 }

@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,6 +210,7 @@ class KeySharingTest {
     }
 
     @Test
+    @Tag("slow")
     void tenThousandKeysNeedNoThreadEach() {
         KeyedPool<Object, Resource> pool =
                 rig.openKeyed(rig.time.configWithWorkers().maxSize(1), 10_000);
@@ -229,6 +231,7 @@ class KeySharingTest {
     }
 
     @Test
+    @Tag("slow")
     void thousandsOfKeysTakeTurnsWithinASmallTotal() {
         KeyedPool<Object, Resource> pool = rig.openKeyed(perKey(1), 50);
 
@@ -311,5 +314,20 @@ class KeySharingTest {
 
         line.forEach(waiter -> rig.releaseLater(Held.of(rig.result(waiter))));
         assertThat(pool.stats("hog").idle()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"900, 1", "1100, 0"})
+    void aMissWithoutAWaitClaimsAnotherKeysPlaceForOneSecond(long millisLater, long moved) {
+        KeyedPool<Object, Resource> pool = rig.openKeyed(perKey(1), 1);
+        Held loan = rig.hold(pool, "busy");
+        rig.time.pass(ofSeconds(2));
+        assertThat(pool.tryAcquire("passing")).isNull();
+        rig.time.pass(ofMillis(millisLater));
+
+        loan.release();
+
+        rig.time.settle();
+        assertThat(pool.stats().destroyed(DestroyReason.REBALANCED)).isEqualTo(moved);
     }
 }

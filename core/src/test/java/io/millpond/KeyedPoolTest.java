@@ -352,4 +352,12 @@ class KeyedPoolTest {
         rig.time.pass(ofSeconds(1));
         assertThat(rig.backEnd.occupied()).isEqualTo(2);
     }
+
+    @Test
+    void aKeysStatisticsAreNamedAfterThePool() {
+        KeyedPool<Object, Resource> pool = rig.openKeyed(rig.time.config().name("venues"), 4);
+        rig.hold(pool, "a");
+
+        assertThat(pool.stats("a").name()).startsWith("venues#");
+    }
 }

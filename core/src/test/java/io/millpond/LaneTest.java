@@ -481,4 +481,88 @@ class LaneTest {
 
         assertThat(rig.result(checksWhenLent)).isEqualTo(1);
     }
+
+    @Test
+    void aLoanThatAForcedCloseEndsStillCountsAsAcquired() throws Exception {
+        Pool<Resource> pool = rig.open(sized(1));
+        assertThat(reserve(pool, 1).acquire()).isNotEqualTo(Tickets.NONE);
+
+        pool.close(Duration.ZERO);
+
+        assertThat(pool.stats().acquired()).isEqualTo(1);
+    }
+
+    @Test
+    void anInvalidatedLoanCountsAsAcquired() throws Exception {
+        Pool<Resource> pool = rig.open(sized(1));
+        Lane<Resource> lane = reserve(pool, 1);
+
+        assertThat(lane.invalidate(lane.acquire())).isTrue();
+
+        assertThat(pool.stats().acquired()).isEqualTo(1);
+    }
+
+    @Test
+    void ticketsForSeatsAtAndPastTheEndOfALaneEndNothing() throws Exception {
+        Lane<Resource> lane = reserve(rig.open(sized(2)), 2);
+
+        for (long ticket = 0; ticket <= 4; ticket++) {
+            assertEndsNothing(lane, ticket);
+        }
+    }
+
+    @Test
+    void aLoanIsListedUnderTheLanesThreadAndNotTheOneThatReservedIt() throws Exception {
+        Pool<Resource> pool = rig.open(sized(1));
+        Lane<Resource> lane = rig.result(rig.spawn(() -> reserve(pool, 1)));
+
+        long ticket = lane.acquire();
+
+        assertThat(pool.loans())
+                .extracting(Loan::holder)
+                .containsExactly(Thread.currentThread().getName());
+        assertThat(lane.release(ticket)).isTrue();
+    }
+
+    @Test
+    void reserveWithATimeoutOfZeroTakesWhatIsIdleUnchecked() throws Exception {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).acquireTimeout(Duration.ZERO));
+        rig.time.pass(Duration.ofSeconds(2));
+
+        assertThat(contents(reserve(pool, 2))).hasSize(2).allMatch(resource -> resource.checks() == 0);
+    }
+
+    @Test
+    void onePollAfterARefreshSwapsInASpareAndSaysSo() throws Exception {
+        Pool<Resource> pool = rig.open(sized(2));
+        Lane<Resource> lane = reserve(pool, 1);
+        pool.refresh();
+        rig.time.settle();
+
+        assertThat(lane.poll()).isEqualTo(1);
+
+        assertThat(pool.stats().reserved()).isEqualTo(1);
+    }
+
+    @Test
+    void aLaneThatWasAllOnLoanWhenItsPoolShrankShrinksAtALaterPoll() throws Exception {
+        Pool<Resource> pool = rig.open(sized(2));
+        Lane<Resource> lane = reserve(pool, 2);
+        List<Long> tickets = List.of(lane.acquire(), lane.acquire());
+        pool.resize(1, 1);
+        assertThat(lane.poll()).isZero();
+        assertThat(tickets).allMatch(lane::release);
+
+        assertThat(lane.poll()).isEqualTo(1);
+
+        assertThat(pool.stats().total()).isEqualTo(1);
+    }
+
+    @Test
+    void aLaneThatRunsDryFetchesItsReplacementWithoutAPoll() throws Exception {
+        Lane<Resource> lane = reserve(rig.open(sized(2)), 1);
+        assertThat(lane.invalidate(lane.acquire())).isTrue();
+
+        assertThat(contents(lane)).hasSize(1);
+    }
 }

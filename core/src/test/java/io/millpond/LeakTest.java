@@ -168,4 +168,21 @@ class LeakTest {
 
         assertThat(rig.log.warnings()).singleElement().asString().contains("worker SEVERE: {0} forged");
     }
+
+    @Test
+    void aThreadThatGetsItsUsualResourceBackIsNamedAsTheHolderAgain() throws Exception {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        for (int round = 0; round < 3; round++) {
+            pool.acquire().close();
+            pool.acquire().close();
+            rig.start(() -> pool.acquire().close());
+            rig.awaitThreads();
+
+            try (Lease<Resource> lease = pool.acquire()) {
+                assertThat(pool.loans())
+                        .extracting(Loan::holder)
+                        .containsExactly(Thread.currentThread().getName());
+            }
+        }
+    }
 }

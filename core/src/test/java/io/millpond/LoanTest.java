@@ -267,4 +267,20 @@ class LoanTest {
                 .isSameAs(failure);
         rig.time.settle();
     }
+
+    @Test
+    void aKeepOnThatThrowsKeepsNothing() {
+        Lifecycle<Resource> undecided = rig.backEnd.plain().keepOn(failure -> {
+            throw new IllegalArgumentException("no verdict");
+        });
+        Pool<Resource> pool = rig.open(undecided, rig.time.config().maxSize(1));
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> pool.use(resource -> {
+                    throw new IllegalStateException("the work failed");
+                }));
+
+        rig.time.settle();
+        assertThat(pool.stats().destroyed(DestroyReason.INVALIDATED)).isEqualTo(1);
+    }
 }

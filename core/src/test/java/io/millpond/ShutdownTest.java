@@ -20,8 +20,10 @@ import io.millpond.testing.Way;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -308,5 +310,32 @@ class ShutdownTest {
         assertThatIllegalArgumentException().isThrownBy(() -> pool.pool.close(ofSeconds(-1)));
 
         assertThat(pool.stats().closed()).isFalse();
+    }
+
+    @Test
+    void shutdownNeedsNoHousekeeperToDestroyWhatIsIdle() {
+        Pool<Resource> pool = rig.open(rig.time.config());
+
+        CompletableFuture<Void> done = pool.shutdown();
+
+        assertThat(rig.backEnd.living()).isEmpty();
+        rig.result(done);
+    }
+
+    @Test
+    void closeDoesNotLingerWhenOnlyLoansAndLanesAreLeft() throws Exception {
+        AtomicInteger clockReads = new AtomicInteger();
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(2).clock(() -> {
+            clockReads.incrementAndGet();
+            return rig.time.clock.nanoTime();
+        }));
+        rig.hold(pool);
+        try (Lane<Resource> lane = pool.reserve(1)) {
+            clockReads.set(0);
+
+            pool.close();
+
+            assertThat(clockReads).as("each turn of a wait reads the clock").hasValueLessThan(50);
+        }
     }
 }

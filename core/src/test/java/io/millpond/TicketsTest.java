@@ -145,4 +145,15 @@ class TicketsTest {
 
         assertThat(bytes).isZero();
     }
+
+    @Test
+    void aReleaseReportsSuccessAfterALeaseOfTheSameResourceEndedOnAnotherThread() throws Exception {
+        Pool<Resource> shared = rig.open(new BackEnd(), rig.time.config().maxSize(1));
+        rig.start(shared.acquire()::close);
+        rig.awaitThreads();
+
+        for (int loans = 0; loans < 3; loans++) {
+            assertThat(shared.tickets().release(shared.tickets().acquire())).isTrue();
+        }
+    }
 }
