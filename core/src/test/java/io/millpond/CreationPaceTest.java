@@ -137,4 +137,17 @@ class CreationPaceTest {
 
         assertThat(spans).containsExactly(ofMillis(7));
     }
+
+    @Test
+    void aWaiterCountsOnItsCreateForASecondBeforeAnotherStarts() {
+        Pool<Resource> pool = rig.open(lazy());
+        rig.time.delayWork(ofSeconds(2));
+        call(pool, 1);
+        rig.time.pass(ofMillis(990));
+        assertThat(pool.stats().creating()).isEqualTo(1);
+
+        rig.time.pass(ofMillis(20));
+
+        assertThat(pool.stats().creating()).isEqualTo(2);
+    }
 }

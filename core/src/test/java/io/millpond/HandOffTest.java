@@ -135,9 +135,10 @@ class HandOffTest {
         loans.forEach(Held::release);
         rig.time.clock.advance(FAIR_AFTER);
 
-        withoutHousekeeper(rig.spawn(pool::tryAcquire)).release();
+        Held newcomers = withoutHousekeeper(rig.spawn(pool::tryAcquire));
 
         assertThat(pool.stats().waiting()).isZero();
+        newcomers.release();
         stall.end();
         rig.result(waiter).release();
     }

@@ -348,4 +348,26 @@ class HousekeeperTest {
             assertThat(manual.doWork()).isZero();
         }
     }
+
+    @Test
+    void aRejectedDestroyIsOfferedAgainAfterTenMillisecondsUnprompted() {
+        AtomicBoolean rejects = new AtomicBoolean();
+        Pool<Resource> pool = rig.open(rig.time.config().minIdle(0).executor(job -> {
+            if (rejects.get()) {
+                throw new RejectedExecutionException();
+            }
+            job.run();
+        }));
+        Held loan = rig.hold(pool);
+        rig.time.pass(ofMillis(100));
+        rejects.set(true);
+        loan.invalidate();
+        rig.time.settle();
+        rejects.set(false);
+
+        rig.time.jump(ofMillis(9));
+        assertThat(loan.resource.isDestroyed()).isFalse();
+        rig.time.jump(ofMillis(1));
+        assertThat(loan.resource.isDestroyed()).isTrue();
+    }
 }

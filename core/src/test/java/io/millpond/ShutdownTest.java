@@ -338,4 +338,18 @@ class ShutdownTest {
             assertThat(clockReads).as("each turn of a wait reads the clock").hasValueLessThan(50);
         }
     }
+
+    @Test
+    void theGraceCountsFromTheCallHoweverOldThePoolIs() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1).leakThreshold(NEVER));
+        Held loan = rig.hold(pool);
+        rig.time.jump(Duration.ofHours(1));
+        Thread closer = rig.start(() -> pool.close(Duration.ofMinutes(10)));
+        rig.await("the close to wait", () -> !closer.isAlive() || closer.getState() == Thread.State.TIMED_WAITING);
+        assertThat(loan.get().isDestroyed()).isFalse();
+
+        rig.time.jump(Duration.ofMinutes(10));
+
+        rig.await("the loan to be ended", loan.resource::isDestroyed);
+    }
 }
