@@ -128,14 +128,15 @@ class HandOffTest {
     }
 
     @Test
-    void aNewcomerServesAnOverdueWaiterAndTakesWhatIsLeft() throws Exception {
-        Borrower pool = openStalling(Way.LEASE, 2);
+    void aNewcomerServesAnOverdueWaiterAndTakesWhatIsLeft() {
+        // Timing each loan turns off the fast path, which leaves the look at the line to the release.
+        Borrower pool = rig.open(Way.LEASE, sized(2).holdTiming(true).idleStrategy(idlingBy(stall::here)));
         List<Held> loans = takeAll(pool);
         CompletableFuture<Held> waiter = queueStalled(pool, ofDays(1));
         loans.forEach(Held::release);
         rig.time.clock.advance(FAIR_AFTER);
 
-        Held newcomers = withoutHousekeeper(rig.spawn(pool::tryAcquire));
+        Held newcomers = pool.tryAcquire();
 
         assertThat(pool.stats().waiting()).isZero();
         newcomers.release();
