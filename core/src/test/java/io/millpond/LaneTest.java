@@ -565,4 +565,32 @@ class LaneTest {
 
         assertThat(contents(lane)).hasSize(1);
     }
+
+    @Test
+    void withoutASpareSeatsGoForTheirChecksOneAtATime() throws Exception {
+        Lane<Resource> lane = reserve(rig.open(rig.backEnd.validating(), sized(4).keepalive(ofSeconds(2))), 4);
+        rig.time.delayWork(ofMillis(20));
+        List<Integer> seated = new ArrayList<>();
+        rig.time.jump(ofSeconds(3));
+
+        rig.time.pass(ofMillis(200), ofMillis(5), () -> {
+            lane.poll();
+            seated.add(contents(lane).size());
+        });
+
+        assertThat(seated).containsOnly(3, 4);
+    }
+
+    @Test
+    void aSeatThatIsDueForItsCheckTakesASpareInTheSamePoll() throws Exception {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).keepalive(ofSeconds(2)));
+        Lane<Resource> lane = reserve(pool, 1);
+        Held spare = rig.hold(pool);
+        rig.time.pass(ofSeconds(3));
+        spare.release();
+
+        assertThat(lane.poll()).isEqualTo(1);
+
+        assertThat(contents(lane)).containsExactly(spare.resource);
+    }
 }

@@ -2,6 +2,7 @@ package io.millpond.engine;
 
 import static io.millpond.testing.Rig.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millpond.testing.Hang;
 import io.millpond.testing.Rig;
@@ -10,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -43,5 +46,53 @@ class CrewTest {
         crew.execute(() -> done.complete(null));
 
         assertThat(done).succeedsWithin(PATIENCE);
+    }
+
+    @Test
+    void aJobGivesBackItsPlaceWhetherItEndsThrowsOrGetsNoThread() {
+        Queue<Runnable> threads = new ArrayDeque<>();
+        AtomicBoolean refuses = new AtomicBoolean();
+        Crew crew = new Crew(thread -> {
+            if (refuses.get()) {
+                throw new RejectedExecutionException();
+            }
+            threads.add(thread);
+        });
+        crew.execute(() -> {});
+        threads.remove().run();
+        crew.execute(() -> {
+            throw new IllegalStateException();
+        });
+        assertThatThrownBy(threads.remove()::run).isInstanceOf(IllegalStateException.class);
+        refuses.set(true);
+        assertThatThrownBy(() -> crew.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+        refuses.set(false);
+
+        IntStream.range(0, 256).forEach(job -> crew.execute(() -> {}));
+
+        assertThat(threads).hasSize(256);
+    }
+
+    @Test
+    void theAllowanceDoublesAtEachReviewOfStuckJobsAndFallsBackAfterwards() {
+        List<Runnable> threads = new ArrayList<>();
+        AtomicBoolean unstuck = new AtomicBoolean();
+        Crew crew = new Crew(thread -> {
+            threads.add(thread);
+            if (threads.size() == 1 + 1024 && !unstuck.getAndSet(true)) {
+                threads.remove(0).run();
+            }
+        });
+        IntStream.range(0, 2000).forEach(job -> crew.execute(() -> {}));
+        Runnable supervisor = threads.get(256);
+
+        supervisor.run();
+
+        assertThat(threads).hasSize(1024);
+        threads.remove(supervisor);
+        threads.forEach(Runnable::run);
+        threads.clear();
+        IntStream.range(0, 300).forEach(job -> crew.execute(() -> {}));
+        assertThat(threads).hasSize(256 + 1);
     }
 }
