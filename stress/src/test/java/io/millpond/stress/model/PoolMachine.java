@@ -199,7 +199,7 @@ final class PoolMachine implements Machine<Operation> {
     private void block(Caller caller, Callable<?> call) {
         boolean mayBeRefused = model.backEndDown
                 || caller.overLimit
-                || (model.hasBroken() && (caller.atLimit || rules.validateAfterIdle() == 0));
+                || (model.hasBroken() && (caller.atLimit || rules.validateAfterIdle() == 0 || model.wouldFailFast()));
         boolean due = caller.mayWait ? model.couldServe() && !mayBeRefused : model.hasFree();
         try {
             call.call();
@@ -295,13 +295,14 @@ final class PoolMachine implements Machine<Operation> {
         Caller caller = model.arrive(2 * TICK);
         // A lane is not held to maxWaiters, and needs more than one resource.
         caller.overLimit = false;
+        boolean due = size == 1 && model.hasFree() && !model.hasBroken();
         try {
             lane = pool.reserve(size);
             model.laneSize = size;
             model.leave(caller);
         } catch (PoolException refusal) {
             verdict.require(
-                    !(refusal instanceof PoolTimeoutException) || size > 1 || !model.hasFree() || model.hasBroken(),
+                    !(refusal instanceof PoolTimeoutException) || !due,
                     Fault.SLEPT,
                     "refused a lane that could have been filled");
             model.refused(caller, refusal);

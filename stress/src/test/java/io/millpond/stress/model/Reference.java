@@ -108,6 +108,11 @@ final class Reference {
         return resources.keySet().stream().anyMatch(item -> item.broken);
     }
 
+    /** Whether a caller is refused should the pool turn out to be empty, its last resources failing their checks. */
+    boolean wouldFailFast() {
+        return rules.failFast() && createsFailing;
+    }
+
     boolean laneHasFree() {
         return seated > 0;
     }
@@ -146,8 +151,7 @@ final class Reference {
         Resource resource = resources.remove(item);
         for (Loan loan : liveLoans()) {
             if (loan.item == item) {
-                boolean leaked = rules.reclaimLeaks() && now() - loan.since >= rules.leakThreshold();
-                verdict.require(leaked, Fault.WRONG_DESTROY, item + " was destroyed on loan");
+                verdict.require(mayReclaim(loan), Fault.WRONG_DESTROY, item + " was destroyed on loan");
                 loan.until = now();
                 resource.banned = true;
                 touch();
@@ -161,6 +165,16 @@ final class Reference {
         return resource.banned
                 || now() - resource.bornAt >= rules.maxLifetime() * 4 / 5
                 || (surplus && now() - resource.usedAt >= rules.idleTimeout());
+    }
+
+    private boolean mayReclaim(Loan loan) {
+        return rules.reclaimLeaks() && now() - loan.since >= rules.leakThreshold();
+    }
+
+    /** The pool stops counting a resource before the model hears of its destroy. */
+    private boolean mayBeOnItsWayOut(Item item) {
+        return mayRetire(resources.get(item), true)
+                || liveLoans().stream().anyMatch(loan -> loan.item == item && mayReclaim(loan));
     }
 
     void ban(Item item) {
@@ -226,9 +240,7 @@ final class Reference {
             hasCause = caller.overLimit || (caller.atLimit && hasBroken());
         } else if (refusal instanceof PoolUnavailableException) {
             refusals++;
-            hasCause = rules.failFast()
-                    && createsFailing
-                    && resources.values().stream().allMatch(it -> mayRetire(it, true));
+            hasCause = wouldFailFast() && resources.keySet().stream().allMatch(this::mayBeOnItsWayOut);
         }
         verdict.require(hasCause, Fault.WRONG_REFUSAL, refusal.toString());
     }
@@ -257,7 +269,7 @@ final class Reference {
         long inLane =
                 liveLoans().stream().filter(loan -> loan.inLane && laneSize > 0).count();
         verdict.require(seatsInLine >= 0 && seated + seatsInLine <= laneSize, Fault.WRONG_COUNT, "waiting or reserved");
-        if (!suspended && !closed && laneSize <= maxSize && !(rules.failFast() && createsFailing)) {
+        if (!suspended && !closed && laneSize <= maxSize && !wouldFailFast()) {
             verdict.require(seated + seatsInLine + inLane >= laneSize, Fault.LOST, "a lane has lost a seat");
         }
         createsFailing &= !isFull();
@@ -287,7 +299,7 @@ final class Reference {
             verdict.require(!closed, Fault.SLEPT, "a waiter outlived the shutdown");
             verdict.require(!couldServe(), Fault.SLEPT, "a caller waits beside a free resource or place");
             verdict.require(
-                    suspended || !(rules.failFast() && createsFailing && resources.isEmpty()),
+                    suspended || !(wouldFailFast() && resources.isEmpty()),
                     Fault.WRONG_REFUSAL,
                     "a caller waits in spite of failFast");
         }
