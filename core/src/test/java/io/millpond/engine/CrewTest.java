@@ -68,9 +68,9 @@ class CrewTest {
         assertThatThrownBy(() -> crew.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
         refuses.set(false);
 
-        IntStream.range(0, 256).forEach(job -> crew.execute(() -> {}));
+        IntStream.range(0, 300).forEach(job -> crew.execute(() -> {}));
 
-        assertThat(threads).hasSize(256);
+        assertThat(threads).hasSize(256 + 1);
     }
 
     @Test
@@ -79,16 +79,16 @@ class CrewTest {
         AtomicBoolean unstuck = new AtomicBoolean();
         Crew crew = new Crew(thread -> {
             threads.add(thread);
-            if (threads.size() == 1 + 1024 && !unstuck.getAndSet(true)) {
+            if (threads.size() == 1 + 2048 && !unstuck.getAndSet(true)) {
                 threads.remove(0).run();
             }
         });
-        IntStream.range(0, 2000).forEach(job -> crew.execute(() -> {}));
+        IntStream.range(0, 4000).forEach(job -> crew.execute(() -> {}));
         Runnable supervisor = threads.get(256);
 
         supervisor.run();
 
-        assertThat(threads).hasSize(1024);
+        assertThat(threads).hasSize(2048);
         threads.remove(supervisor);
         threads.forEach(Runnable::run);
         threads.clear();
