@@ -195,7 +195,13 @@ class FootprintTest {
                     .newInstance();
             List<?> threads = (List<?>) application.call();
             assertThat(threads).hasSizeGreaterThan(1).allMatch(thread -> ((Thread) thread).isDaemon());
-            rig.await("the threads to end", () -> threads.stream().noneMatch(thread -> ((Thread) thread).isAlive()));
+            for (Object thread : threads) {
+                // Less than an idle worker would stay by itself.
+                ((Thread) thread).join(5_000);
+                assertThat(((Thread) thread).isAlive())
+                        .as("%s is alive", thread)
+                        .isFalse();
+            }
             return new WeakReference<>(loader);
         }
     }

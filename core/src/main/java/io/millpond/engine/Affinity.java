@@ -145,9 +145,9 @@ final class Affinity {
         }
     }
 
-    /** Notes an entry that this thread releases, unless it is among the thread's favourites. */
+    /** Notes an entry that this thread both acquired and releases, unless it is among the thread's favourites. */
     static void remember(Thread thread, Entry entry) {
-        if (entry.favouredBy != thread) {
+        if (entry.favouredBy != thread && entry.holder == thread) {
             entry.engine.affinity.push(thread, entry.slot);
         }
     }

@@ -138,23 +138,25 @@ public final class Entry extends EntryRecord {
         STATE.getAndAdd(this, NEXT_GENERATION - HELD + LENT);
     }
 
-    /** Notes the borrower of a new loan. The comparisons save collector barriers. */
+    /** Notes the borrower of a new loan. */
     Entry heldBy(Thread thread) {
-        if (holder != thread) {
-            holder = thread;
-        }
-        if (favouredBy != null) {
-            favouredBy = null;
+        if (holder != thread || favouredBy != null) {
+            changeHands(thread, null);
         }
         return this;
     }
 
     Entry heldAsFavouriteBy(Thread thread) {
         if (favouredBy != thread) {
-            favouredBy = thread;
-            holder = thread;
+            changeHands(thread, thread);
         }
         return this;
+    }
+
+    /** Apart from its callers, as each store brings a collector barrier that is slow and bulky. */
+    private void changeHands(Thread thread, @Nullable Thread asFavourite) {
+        holder = thread;
+        favouredBy = asFavourite;
     }
 
     /** Names the loan that the caller has just begun. */

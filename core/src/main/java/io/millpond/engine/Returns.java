@@ -72,18 +72,21 @@ public final class Returns {
     @SuppressWarnings("UnusedMethod") // Called out of line.
     private boolean releaseSlowly(Entry entry, long stamp, boolean byStranger) {
         boolean unclaimed = plain && engine.handoff.isEmpty() && !engine.capacity.isContested();
+        // Each hint is left first: once passed on, the entry's cache line belongs to its next holder.
         if (unclaimed && entry.tryReturnIdle(stamp, false, byStranger)) {
+            Affinity.remember(Thread.currentThread(), entry);
             engine.stock.enqueue(entry);
             engine.handoff.nudge();
-        } else if (entry.takeBack(stamp, byStranger)) {
-            timeHold(entry);
-            if (comesClean(entry)) {
-                circulate(entry);
-            }
-        } else {
+            return true;
+        }
+        if (!entry.takeBack(stamp, byStranger)) {
             return false;
         }
         Affinity.remember(Thread.currentThread(), entry);
+        timeHold(entry);
+        if (comesClean(entry)) {
+            circulate(entry);
+        }
         return true;
     }
 
