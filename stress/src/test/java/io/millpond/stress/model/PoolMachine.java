@@ -5,7 +5,6 @@ import static io.millpond.stress.model.Rules.span;
 
 import io.millpond.Lane;
 import io.millpond.Lease;
-import io.millpond.Lifecycle;
 import io.millpond.Pool;
 import io.millpond.PoolClosedException;
 import io.millpond.PoolException;
@@ -54,11 +53,8 @@ final class PoolMachine implements Machine<Operation> {
         model = new Reference(rules, verdict, () -> TimeUnit.NANOSECONDS.toMillis(clockwork.now()));
         ledger.resets = rules.resets();
         ledger.loansMayBeCutShort = true; // The model judges that more exactly.
-        Lifecycle<Item> lifecycle = Lifecycle.of(this::create, this::destroy)
-                .validate(this::check)
-                .keepOn(failure -> failure instanceof IOException);
         pool = Pool.open(
-                rules.resets() ? lifecycle.reset(this::reset) : lifecycle,
+                new ReportingHooks(model, ledger).lifecycle(),
                 rules.applyTo(clockwork.settings()).idleStrategy(new PassTime()).build());
         tickets = pool.tickets();
         comeToRest();
@@ -218,7 +214,7 @@ final class PoolMachine implements Machine<Operation> {
         futures.add(future);
         future.whenComplete((lease, refusal) -> {
             if (refusal == null) {
-                guarded(() -> model.served(caller, Handle.of(lease)));
+                verdict.guard(() -> model.served(caller, Handle.of(lease)));
             } else {
                 answer(caller, refusal);
             }
@@ -235,7 +231,7 @@ final class PoolMachine implements Machine<Operation> {
                     () -> stage.complete(null),
                     () -> stage.completeExceptionally(new ArithmeticException()),
                     false);
-            guarded(() -> model.served(caller, handle));
+            verdict.guard(() -> model.served(caller, handle));
             return stage;
         });
         futures.add(result);
@@ -250,7 +246,7 @@ final class PoolMachine implements Machine<Operation> {
         if (refusal instanceof CancellationException) {
             model.leave(caller);
         } else {
-            guarded(() -> model.refused(caller, refusal));
+            verdict.guard(() -> model.refused(caller, refusal));
         }
     }
 
@@ -355,49 +351,6 @@ final class PoolMachine implements Machine<Operation> {
     private static void breakResource(Item item) {
         if (item != null) {
             item.broken = true;
-        }
-    }
-
-    // Hooks
-
-    private Item create() throws IOException {
-        if (model.backEndDown) {
-            model.createFailed();
-            throw new IOException("The back end is down");
-        }
-        Item item = ledger.create();
-        guarded(() -> model.created(item));
-        return item;
-    }
-
-    private boolean check(Item item) {
-        boolean passed = item.check();
-        guarded(() -> model.checked(item, passed));
-        return passed;
-    }
-
-    private void reset(Item item) throws IOException {
-        item.reset();
-        if (item.broken) {
-            model.ban(item);
-            throw new IOException("The reset failed");
-        }
-    }
-
-    private void destroy(Item item) throws IOException {
-        item.destroy();
-        guarded(() -> model.destroyed(item));
-        if (item.broken) {
-            throw new IOException("The destroy failed");
-        }
-    }
-
-    /** The pool or a future would swallow what the model throws. */
-    private void guarded(Runnable judgement) {
-        try {
-            judgement.run();
-        } catch (RuntimeException unexpected) {
-            verdict.crashed(unexpected);
         }
     }
 

@@ -42,6 +42,15 @@ public final class Verdict {
         first.compareAndSet(null, new AssertionError(Fault.CRASH + ": " + thrown, thrown));
     }
 
+    /** Runs a judgement inside a hook or a future's callback, which would swallow what it throws. */
+    public void guard(Runnable judgement) {
+        try {
+            judgement.run();
+        } catch (RuntimeException unexpected) {
+            crashed(unexpected);
+        }
+    }
+
     /** Returns the first fault, whose message begins with its kind, or null. */
     public AssertionError failure() {
         if (HOUSEKEEPING_FAILURE.get() != null) {
