@@ -288,7 +288,11 @@ public final class Scene {
     private record Rules(long bannedBelow, boolean barred) {}
 
     private Rules rules() {
-        return new Rules(bannedBelow.get(), suspended || closed);
+        return new Rules(bannedBelow.get(), isBarred());
+    }
+
+    private boolean isBarred() {
+        return suspended || closed;
     }
 
     private Borrowing borrow(Supplier<Handle> attempt) {
@@ -297,13 +301,12 @@ public final class Scene {
     }
 
     private CompletableFuture<Lease<Item>> await(Duration timeout, boolean early) {
-        long banned = bannedBelow.get();
-        boolean wasBarred = suspended || closed;
+        Rules atCall = rules();
         CompletableFuture<Lease<Item>> future = pool.acquireAsync(timeout);
         futures.add(future);
         future.whenComplete((lease, refusal) -> {
             if (refusal == null) {
-                begin(Handle.of(lease), new Rules(banned, wasBarred && (suspended || closed)), early);
+                begin(Handle.of(lease), new Rules(atCall.bannedBelow(), atCall.barred() && isBarred()), early);
             } else {
                 noteRefusal(refusal);
             }
