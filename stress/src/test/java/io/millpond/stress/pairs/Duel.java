@@ -7,6 +7,8 @@ import org.openjdk.jcstress.infra.results.LLL_Result;
 /**
  * One sample. Its outcome is what the first actor saw, what the second saw, and the audit's finding. The first actor
  * sets the pool up, because only the thread that began a loan can end it by a store.
+ *
+ * <p>Each test forwards its two actors here, because jcstress does not see inherited ones.
  */
 final class Duel {
     private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
