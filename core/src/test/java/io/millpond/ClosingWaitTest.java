@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millpond.testing.Hang;
 import io.millpond.testing.Resource;
 import io.millpond.testing.Rig;
 import java.time.Duration;
@@ -72,5 +73,16 @@ class ClosingWaitTest {
         rig.time.delayWork(ofDays(1));
 
         assertWaits(ofSeconds(3), () -> pool.close(ofSeconds(1)));
+    }
+
+    @Test
+    void closeWaitsASecondForAResourceThatIsOnItsWayBack() {
+        Pool<Resource> pool = rig.open(rig.backEnd.resetting(), lazy());
+        Hang reset = rig.hang();
+        rig.backEnd.onReset(resource -> reset.here());
+        rig.start(rig.hold(pool)::release);
+        rig.await("the reset", () -> reset.arrivals() == 1);
+
+        assertWaits(ofSeconds(1), pool::close);
     }
 }

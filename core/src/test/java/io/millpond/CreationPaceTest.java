@@ -150,4 +150,36 @@ class CreationPaceTest {
 
         assertThat(pool.stats().creating()).isEqualTo(2);
     }
+
+    @Test
+    void aMissIsForgottenOnceThePoolIsFull() {
+        Pool<Resource> pool = rig.open(lazy());
+        rig.hold(pool);
+        assertThat(pool.tryAcquire()).isNull();
+        pool.resize(0, 1);
+        rig.time.settle();
+
+        pool.resize(0, 10);
+        rig.time.settle();
+
+        assertThat(rig.backEnd.attempts()).isEqualTo(1);
+    }
+
+    @Test
+    void theBackOffForFailedFirstChecksStartsOverAfterOnePasses() {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), lazy().validateAfterIdle(Duration.ZERO));
+        rig.backEnd.onCreate(Resource::breakDown);
+        call(pool, 1);
+        rig.time.pass(ofSeconds(10));
+        rig.backEnd.heal();
+        rig.time.pass(ofSeconds(3));
+        pool.refresh();
+        rig.backEnd.onCreate(Resource::breakDown);
+        call(pool, 1);
+        int attempts = rig.backEnd.attempts();
+
+        rig.time.pass(ofMillis(100));
+
+        assertThat(rig.backEnd.attempts()).isGreaterThan(attempts + 1);
+    }
 }

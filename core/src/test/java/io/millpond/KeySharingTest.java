@@ -330,4 +330,18 @@ class KeySharingTest {
         rig.time.settle();
         assertThat(pool.stats().destroyed(DestroyReason.REBALANCED)).isEqualTo(moved);
     }
+
+    @Test
+    void whatIsMadeForAMissIsKeptFromOtherKeysForATenthOfASecond() {
+        KeyedPool<Object, Resource> pool = rig.openKeyed(perKey(1), 1);
+        assertThat(pool.tryAcquire("a")).isNull();
+        rig.time.settle();
+
+        CompletableFuture<Void> rival = pool.acquireAsync("b").thenAccept(Lease::close);
+
+        rig.time.pass(ofMillis(95), ofMillis(1), () -> {});
+        assertThat(rival).isNotDone();
+        rig.time.pass(ofMillis(10), ofMillis(1), () -> {});
+        assertThat(rival).isCompleted();
+    }
 }

@@ -593,4 +593,36 @@ class LaneTest {
 
         assertThat(contents(lane)).containsExactly(spare.resource);
     }
+
+    @Test
+    void aSeatThatIsDueForItsCheckTakesNoSpareFromASuspendedPool() throws Exception {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).keepalive(ofSeconds(2)));
+        Lane<Resource> lane = reserve(pool, 1);
+        Held spare = rig.hold(pool);
+        rig.time.pass(ofSeconds(3));
+        spare.release();
+        pool.suspend();
+
+        lane.poll();
+
+        assertThat(contents(lane)).doesNotContain(spare.resource);
+    }
+
+    @Test
+    void keepaliveStillReachesALaneThatGaveUpWaitingForASeat() throws Exception {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).keepalive(ofSeconds(2)));
+        Lane<Resource> lane = reserve(pool, 2);
+        rig.backEnd.goDown();
+        long kept = lane.acquire();
+        Resource resource = lane.get(kept);
+        lane.invalidate(lane.acquire());
+        lane.poll();
+        pool.resize(1, 1);
+        lane.poll();
+        lane.release(kept);
+
+        rig.time.pass(ofSeconds(3), ofMillis(100), lane::poll);
+
+        assertThat(resource.checks()).isPositive();
+    }
 }

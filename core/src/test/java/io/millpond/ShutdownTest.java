@@ -18,8 +18,10 @@ import io.millpond.testing.Resource;
 import io.millpond.testing.Rig;
 import io.millpond.testing.Way;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -351,5 +353,30 @@ class ShutdownTest {
         rig.time.jump(Duration.ofMinutes(10));
 
         rig.await("the loan to be ended", loan.resource::isDestroyed);
+    }
+
+    @Test
+    void closeWithGraceAlsoEndsALoanThatBeginsAfterTheGrace() {
+        List<Runnable> heldJobs = new ArrayList<>();
+        AtomicReference<Executor> executor = new AtomicReference<>(Runnable::run);
+        Pool<Resource> pool = rig.open(
+                rig.time.config().maxSize(2).executor(job -> executor.get().execute(job)));
+        rig.hold(pool);
+        Held handedOn = rig.hold(pool);
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync();
+        executor.set(heldJobs::add);
+        handedOn.release();
+        rig.await("the hand-over", () -> heldJobs.size() == 1);
+        executor.set(Runnable::run);
+        // The first destroy shows that the grace is over.
+        rig.backEnd.onDestroy(resource -> {
+            rig.backEnd.heal();
+            heldJobs.forEach(Runnable::run);
+        });
+
+        pool.close(Duration.ZERO);
+
+        assertThat(waiter).isDone();
+        assertThat(rig.backEnd.living()).isEmpty();
     }
 }

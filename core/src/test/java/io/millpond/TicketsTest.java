@@ -156,4 +156,35 @@ class TicketsTest {
             assertThat(shared.tickets().release(shared.tickets().acquire())).isTrue();
         }
     }
+
+    /** Each pool draws its own keys for scrambling tickets. */
+    @Test
+    void successiveTicketsDifferInEveryPool() throws Exception {
+        for (int pool = 0; pool < 32; pool++) {
+            Tickets<Resource> tickets = open(1);
+            long first = tickets.acquire();
+            tickets.release(first);
+            long second = tickets.acquire();
+            tickets.release(second);
+
+            assertThat(second).isNotEqualTo(first);
+        }
+    }
+
+    @Test
+    void noThreadGetsBackWhatItJustReleasedWhileThePoolIsSuspended() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        Tickets<Resource> tickets = pool.tickets();
+
+        for (int thread = 0; thread < 64; thread++) {
+            long ticket = rig.result(rig.spawn(() -> {
+                tickets.release(tickets.acquire());
+                pool.suspend();
+                return tickets.tryAcquire();
+            }));
+            pool.resume();
+
+            assertThat(ticket).isEqualTo(Tickets.NONE);
+        }
+    }
 }

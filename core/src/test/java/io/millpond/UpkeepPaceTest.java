@@ -9,8 +9,9 @@ import io.millpond.testing.Resource;
 import io.millpond.testing.Rig;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -28,7 +29,7 @@ class UpkeepPaceTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
-    private final Queue<Runnable> jobs = new ArrayDeque<>();
+    private final Deque<Runnable> jobs = new ArrayDeque<>();
     private Executor executor = Runnable::run;
 
     private PoolConfig.Builder sized(int size) {
@@ -142,5 +143,75 @@ class UpkeepPaceTest {
 
         assertThat(List.of(caller, later)).allMatch(CompletableFuture::isDone);
         assertThat(pool.stats().destroyed()).isEqualTo(2);
+    }
+
+    @Test
+    void aRejectedJobIsOfferedAgainEveryTenMilliseconds() {
+        Held loan = rig.hold(rig.open(sized(1)));
+        rig.time.pass(ofMillis(100));
+        List<Runnable> offers = new ArrayList<>();
+        executor = job -> {
+            offers.add(job);
+            REJECTING.execute(job);
+        };
+
+        loan.invalidate();
+        rig.time.pass(ofMillis(35), ofMillis(1), () -> {});
+        executor = Runnable::run;
+
+        assertThat(Collections.frequency(offers, offers.get(0))).isEqualTo(4);
+    }
+
+    @Test
+    void aRetryThatAWorkerSchedulesComesOnTimeThoughNoOneWaits() {
+        Pool<Resource> pool = rig.open(sized(1).minIdle(0).initialSize(0));
+        rig.backEnd.goDown();
+        executor = jobs::add;
+        assertThat(pool.tryAcquire()).isNull();
+        rig.time.settle();
+
+        // Only the creates run, so that no notice of their failures wakes the housekeeper.
+        for (int failure = 0; failure < 2; failure++) {
+            jobs.removeLast().run();
+            rig.time.settle();
+            rig.time.jump(ofMillis(20));
+        }
+        int creating = pool.stats().creating();
+        runHeldJobs();
+
+        assertThat(creating).isEqualTo(1);
+    }
+
+    @Test
+    void aCreateThatIsRejectedOnlyAfterCallTimeoutDoesNotStayHung() throws Exception {
+        Pool<Resource> pool = rig.open(sized(1).minIdle(0).initialSize(0));
+        executor = job -> {
+            executor = Runnable::run;
+            rig.time.jump(ofSeconds(30));
+            rig.time.jump(ofSeconds(1));
+            REJECTING.execute(job);
+        };
+
+        pool.acquire(ofSeconds(60)).close();
+
+        assertThat(pool.stats().hungCalls()).isEqualTo(1);
+        assertThat(pool.stats().hung()).isZero();
+    }
+
+    @Test
+    void aSlowStartLetsTheHousekeeperRestAndDoesNotWaitForAKeepalive() {
+        rig.backEnd.onCreate(resource -> {
+            if (resource.id == 2) {
+                executor = jobs::add;
+                rig.time.jump(ofSeconds(3));
+            }
+        });
+
+        Pool<Resource> pool = rig.open(
+                rig.backEnd.validating(), sized(2).maxConcurrentCreates(1).keepalive(ofSeconds(2)));
+
+        assertThat(runHeldJobs()).isEqualTo(1);
+        assertThat(pool.stats().createFailures()).isZero();
+        assertThat(rig.backEnd.made().get(0).checks()).isEqualTo(1);
     }
 }

@@ -20,6 +20,7 @@ import io.millpond.testing.Resource;
 import io.millpond.testing.Rig;
 import io.millpond.testing.Way;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -431,5 +432,23 @@ class WaitingTest {
 
         rig.result(hasty.thenAccept(Held::release).exceptionally(timedOut -> null));
         assertThat(pool.stats().idle()).isEqualTo(1);
+    }
+
+    @Test
+    void aBurstOfWaitersThatLeaveFromBehindOneThatStaysIsNotKept() {
+        Pool<Resource> pool = rig.open(rig.time.config().maxSize(1));
+        rig.hold(pool);
+        CompletableFuture<Lease<Resource>> stays = pool.acquireAsync(ofSeconds(60));
+        List<WeakReference<Object>> left = new ArrayList<>();
+        for (int caller = 0; caller < 3_000; caller++) {
+            CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync(ofSeconds(90));
+            waiter.complete(null);
+            left.add(new WeakReference<>(waiter));
+        }
+
+        rig.time.pass(ofMillis(100));
+
+        rig.awaitCollection("the futures", left, 8);
+        stays.cancel(false);
     }
 }

@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millpond.testing.BackEnd;
 import io.millpond.testing.Borrower;
@@ -269,5 +270,19 @@ class WatchingTest {
 
         assertThat(rig.log.warnings()).hasSize(1);
         assertThat(pool.stats().healthy()).isFalse();
+    }
+
+    @Test
+    void aTimeoutAndARefusalAtTheSameMomentCountAsRunningLow() {
+        Pool<Resource> pool = rig.open(config(1).maxWaiters(1));
+        rig.hold(pool);
+
+        assertThatThrownBy(() -> pool.acquire(Duration.ZERO)).isInstanceOf(PoolTimeoutException.class);
+        CompletableFuture<Lease<Resource>> waiter = pool.acquireAsync();
+        assertThat(pool.acquireAsync()).isCompletedExceptionally();
+        waiter.cancel(false);
+        rig.time.pass(ofSeconds(1));
+
+        assertThat(events.lines).contains("low");
     }
 }

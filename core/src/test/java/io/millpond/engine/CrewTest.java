@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millpond.testing.Hang;
 import io.millpond.testing.Rig;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -94,5 +97,45 @@ class CrewTest {
         threads.clear();
         IntStream.range(0, 300).forEach(job -> crew.execute(() -> {}));
         assertThat(threads).hasSize(256 + 1);
+    }
+
+    @Test
+    void noThreadIsAddedAtAReviewByWhichHalfTheJobsHaveFinished() {
+        List<Runnable> threads = new ArrayList<>();
+        AtomicReference<Executor> starter = new AtomicReference<>(threads::add);
+        Crew crew = new Crew(thread -> starter.get().execute(thread));
+        Hang hang = rig.hang();
+        IntStream.range(0, 256 + 127).forEach(job -> crew.execute(() -> {}));
+        crew.execute(hang::here);
+        crew.execute(() -> {});
+        rig.start(threads.get(0)::run);
+        rig.await("one thread to finish 128 jobs", () -> hang.arrivals() == 1);
+        starter.set(Runnable::run);
+        long startedAt = System.nanoTime();
+
+        Thread supervisor = rig.start(threads.get(256)::run);
+        rig.await("the backlog to go", () -> !supervisor.isAlive());
+
+        assertThat(Duration.ofNanos(System.nanoTime() - startedAt))
+                .as("the time until the last job got a thread")
+                .isGreaterThanOrEqualTo(Duration.ofMillis(200));
+    }
+
+    @Test
+    void aRaisedAllowanceLastsWhileTheStuckJobsDo() {
+        List<Runnable> threads = new ArrayList<>();
+        Crew crew = new Crew(thread -> {
+            threads.add(thread);
+            if (threads.size() == 256 + 2) {
+                thread.run();
+            }
+        });
+        IntStream.range(0, 256 + 1).forEach(job -> crew.execute(() -> {}));
+        threads.get(256).run();
+        threads.clear();
+
+        IntStream.range(0, 10).forEach(job -> crew.execute(() -> {}));
+
+        assertThat(threads).hasSize(10);
     }
 }

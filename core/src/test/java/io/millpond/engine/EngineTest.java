@@ -133,4 +133,18 @@ class EngineTest {
 
         assertThat(engineOf(fixed).slots.get(1).isResting()).isFalse();
     }
+
+    @Test
+    void anEntryThatGoesStaleAtRestIsListedForACheckBeforeAnyCallerLooks() {
+        Pool<Resource> pool =
+                rig.open(rig.backEnd.validating(), rig.time.config().maxSize(1).keepalive(ofSeconds(2)));
+        Reserve reserve = engineOf(pool).stock.reserve;
+        rig.time.jump(ofSeconds(2));
+        assertThat(rig.backEnd.made().get(0).checks()).isEqualTo(1);
+        assertThat(reserve.staleCount()).isZero();
+
+        rig.time.pass(ofSeconds(1));
+
+        assertThat(reserve.staleCount()).isEqualTo(1);
+    }
 }
