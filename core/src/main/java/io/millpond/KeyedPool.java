@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millpond.engine.Census;
 import io.millpond.engine.Engine;
 import io.millpond.engine.Entry;
+import io.millpond.engine.Lender;
 import io.millpond.engine.OutOfLine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -258,8 +259,8 @@ public final class KeyedPool<K, T> implements ManagedPool {
     }
 
     private @Nullable Entry tryUsual(K key) {
-        Engine engine = keys.find(key);
-        return engine == null ? null : engine.lender.tryUsual();
+        Lender lender = keys.lenderOf(key);
+        return lender == null ? null : lender.tryUsual();
     }
 
     private Entry lend(K key, long timeout) throws InterruptedException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millpond.engine.Budget;
 import io.millpond.engine.Census;
 import io.millpond.engine.Engine;
+import io.millpond.engine.Lender;
 import io.millpond.engine.Stat;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +28,11 @@ final class Keys<K, T> {
     private final Optional<PoolListener> sharedListener;
     private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
-    /** Each key's newest engine, which may be closed. Read freely; written under this object's lock. */
-    private final Map<K, Engine> newest = new ConcurrentHashMap<>();
+    /**
+     * The lender of each key's newest engine, which may be closed. With many keys, going by way of the engine would cost
+     * each loan a cache miss. Read freely; written under this object's lock.
+     */
+    private final Map<K, Lender> newest = new ConcurrentHashMap<>();
 
     // Guarded by this object's lock.
     private final Map<Engine, K> running = new HashMap<>();
@@ -59,8 +63,14 @@ final class Keys<K, T> {
     }
 
     @Nullable
-    Engine find(K key) {
+    Lender lenderOf(K key) {
         return newest.get(requireNonNull(key, "key"));
+    }
+
+    @Nullable
+    Engine find(K key) {
+        Lender lender = lenderOf(key);
+        return lender == null ? null : lender.engine;
     }
 
     /** Returns the key's engine, which was open a moment ago. */
@@ -80,7 +90,7 @@ final class Keys<K, T> {
         PoolConfig config = requireNonNull(configs.apply(key), "The config function returned null");
         synchronized (this) {
             checkOpen();
-            Engine earlier = newest.get(key);
+            Engine earlier = find(key);
             if (earlier != null && !earlier.isClosed()) {
                 return earlier;
             }
@@ -91,7 +101,7 @@ final class Keys<K, T> {
             engine.start();
             running.put(engine, key);
             runningPerKey.merge(key, 1, Integer::sum);
-            newest.put(key, engine);
+            newest.put(key, engine.lender);
             return engine;
         }
     }

@@ -87,7 +87,7 @@ public final class Pool<T> implements ManagedPool {
 
     /** Borrows a resource within {@code acquireTimeout}, as {@link #acquire(Duration)} does. */
     public Lease<T> acquire() throws InterruptedException {
-        return Lease.of(lender.acquire(timeout));
+        return Lease.of(lender.acquire());
     }
 
     /**

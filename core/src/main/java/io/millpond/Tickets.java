@@ -33,7 +33,7 @@ public final class Tickets<T> {
 
     /** Borrows a resource as {@link Pool#acquire()} does. */
     public long acquire() throws InterruptedException {
-        return office.issue(lender.acquire(timeout));
+        return office.issue(lender.acquire());
     }
 
     /** Borrows a resource as {@link Pool#acquire(Duration)} does. */

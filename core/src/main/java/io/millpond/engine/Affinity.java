@@ -14,22 +14,24 @@ import org.jspecify.annotations.Nullable;
  * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
  * hashed afresh.
  */
-final class Affinity {
+abstract class Affinity {
     private static final int WAYS = 4;
 
     // One stack, in ints. The unused ends keep neighbours off each other's cache lines.
     private static final int DEPTH = 16;
     private static final int USER = 17;
     private static final int CLASHES = 18;
-    private static final int RING = 19;
+    private static final int RESPITE = 19;
+    private static final int RING = 20;
     private static final int RING_MASK = 31;
     private static final int STRIDE = 64;
 
+    private static final int LOANS_OF_RESPITE = 16_384;
     private static final int CLASHES_BEFORE_REHASH = 256;
     private static final long REHASH_INTERVAL = 20 * Time.MILLISECOND;
     private static final int MOST_LISTS = BitUtil.findNextPositivePowerOfTwo(Math.max(256, 32 * Engine.CORES));
 
-    private final Engine engine;
+    public final Engine engine;
     private final Slots slots;
 
     /** Fills the ways after a list's last favourite. */
@@ -46,9 +48,9 @@ final class Affinity {
     private volatile boolean crowded;
     private long nextRehashAt;
 
-    Affinity(Engine engine, Slots slots) {
+    Affinity(Engine engine) {
         this.engine = engine;
-        this.slots = slots;
+        slots = engine.slots;
         none = slots.get(0);
         int lists = BitUtil.findNextPositivePowerOfTwo(Math.min(2 * Engine.CORES, 8));
         favourites = noFavourites(lists);
@@ -57,8 +59,7 @@ final class Affinity {
     }
 
     /** Lends an entry from this thread's list, or returns null. The first branch is the whole fast path. */
-    @Nullable
-    Entry tryLend() {
+    public final @Nullable Entry tryUsual() {
         Thread thread = Thread.currentThread();
         Entry[] table = offered;
         int list = listOf(thread, table);
@@ -93,10 +94,18 @@ final class Affinity {
         }
         // The two differ while the gate is not clear.
         Entry stacked = table == favourites ? pop(list) : null;
-        if (stacked != null && table[list + WAYS - 1] == none) {
-            favour(table, list, stacked, thread);
+        if (stacked == null) {
+            return null;
         }
-        return stacked == null ? null : stacked.heldBy(thread);
+        int[] counts = stacks;
+        int respite = stackOf(list, counts) + RESPITE;
+        if (counts[respite] > 0) {
+            counts[respite]--;
+        } else if (!tryFavour(table, list, stacked, thread)) {
+            dropAll(table, list);
+            counts[respite] = LOANS_OF_RESPITE;
+        }
+        return stacked.heldBy(thread);
     }
 
     private void drop(Entry[] table, int list, Entry unwanted) {
@@ -115,14 +124,24 @@ final class Affinity {
         }
     }
 
-    private void favour(Entry[] table, int list, Entry entry, Thread thread) {
-        for (int way = list; way < list + WAYS && table[way] != entry; way++) {
-            if (table[way] == none) {
+    /** Their releases must leave hints from now on. */
+    private void dropAll(Entry[] table, int list) {
+        for (int way = list; way < list + WAYS; way++) {
+            table[way].favouredBy = null;
+            table[way] = none;
+        }
+    }
+
+    /** False means that the list is full. */
+    private boolean tryFavour(Entry[] table, int list, Entry entry, Thread thread) {
+        for (int way = list; way < list + WAYS; way++) {
+            if (table[way] == none || table[way] == entry) {
                 table[way] = entry;
                 noteUser(list, thread);
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     /** Lends an entry from a stack. Each hint is tried once, so misses cost no more than the releases that left them. */
@@ -148,7 +167,7 @@ final class Affinity {
     /** Notes an entry that this thread both acquired and releases, unless it is among the thread's favourites. */
     static void remember(Thread thread, Entry entry) {
         if (entry.favouredBy != thread && entry.holder == thread) {
-            entry.engine.affinity.push(thread, entry.slot);
+            ((Affinity) entry.engine.lender).push(thread, entry.slot);
         }
     }
 

@@ -25,8 +25,6 @@ public final class Engine {
     // State and lending
     final Gate gate;
     final Slots slots;
-    final Affinity affinity;
-
     final Stock stock;
     final Returns returns;
 
@@ -62,9 +60,8 @@ public final class Engine {
         timeline = settings.threads().keeper().attach(settings.threads().clock());
         gate = new Gate(this);
         slots = new Slots(this);
-        affinity = new Affinity(this, slots);
-        affinity.followGate();
-        lender = new Lender(this, gate, affinity);
+        lender = new Lender(this);
+        lender.followGate();
         returns = new Returns(this);
         tickets = new TicketOffice(slots);
         stock = new Stock(this);

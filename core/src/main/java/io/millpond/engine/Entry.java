@@ -92,7 +92,7 @@ public final class Entry extends EntryRecord {
         if (seen == returned) {
             return swap(seen, seen + NEXT_GENERATION);
         }
-        return (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED) && swap(seen, taken(seen, true));
+        return !has(seen, LENT) && (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED) && swap(seen, taken(seen, true));
     }
 
     /** Notes that the entry's node left the queue, and takes the entry if it is free. Call it once per node. */

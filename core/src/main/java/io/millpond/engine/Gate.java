@@ -55,6 +55,6 @@ final class Gate {
 
     private void change(int next) {
         word = next;
-        engine.affinity.followGate();
+        engine.lender.followGate();
     }
 }

@@ -67,8 +67,9 @@ public final class LaneDesk {
         return Thread.currentThread() == fastFor && first.isLendableInLane() && isLoanOf(first, ticket);
     }
 
+    /** Between loans the count is even, and spells a number that is never issued. */
     private static boolean isLoanOf(Entry entry, long ticket) {
-        return ticketOf(entry, entry.turns()) == ticket && Entry.isOnLoan(entry.turns());
+        return ticketOf(entry, entry.turns()) == ticket;
     }
 
     private boolean releaseAnother(long ticket) {

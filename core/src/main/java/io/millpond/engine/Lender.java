@@ -5,34 +5,37 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** Begins loans. Each method returns an entry that is lent to the calling thread. */
-public final class Lender {
+public final class Lender extends Affinity {
     /** A few microseconds in all: far cheaper than parking, if another core is about to release. */
     private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
 
     private static final int PAUSES_PER_SPIN = 8;
+    static final long USUAL_TIMEOUT = -1;
 
     private static MethodHandle acquireSlowly =
             OutOfLine.method(MethodHandles.lookup(), "acquireSlowly", Entry.class, long.class);
 
-    private final Engine engine;
     private final Gate gate;
-    private final Affinity affinity;
 
-    Lender(Engine engine, Gate gate, Affinity affinity) {
-        this.engine = engine;
-        this.gate = gate;
-        this.affinity = affinity;
+    Lender(Engine engine) {
+        super(engine);
+        gate = engine.gate;
     }
 
     /** Lends any free entry. On a miss it starts growth and returns null. */
     public @Nullable Entry tryAcquire() {
-        Entry entry = affinity.tryLend();
+        Entry entry = tryUsual();
         return entry != null ? entry : tryAcquireSlowly();
+    }
+
+    /** Waits for an entry for as long as the settings say. */
+    public Entry acquire() throws InterruptedException {
+        return acquire(USUAL_TIMEOUT);
     }
 
     /** Waits for an entry, or throws the observer's exception. */
     public Entry acquire(long timeout) throws InterruptedException {
-        Entry entry = affinity.tryLend();
+        Entry entry = tryUsual();
         try {
             return entry != null ? entry : (Entry) acquireSlowly.invokeExact(this, timeout);
         } catch (Throwable thrown) {
@@ -42,13 +45,8 @@ public final class Lender {
 
     /** Lends an entry if a caller with this timeout need not wait for it, or returns null. */
     public @Nullable Entry tryAtOnce(long timeout) {
-        Entry entry = affinity.tryLend();
+        Entry entry = tryUsual();
         return entry != null ? entry : tryOthers(timeout == 0);
-    }
-
-    /** Lends an entry from this thread's affinity list, or returns null. */
-    public @Nullable Entry tryUsual() {
-        return affinity.tryLend();
     }
 
     private @Nullable Entry tryAcquireSlowly() {
@@ -63,7 +61,8 @@ public final class Lender {
     }
 
     @SuppressWarnings("UnusedMethod") // Called out of line.
-    private Entry acquireSlowly(long timeout) throws InterruptedException {
+    private Entry acquireSlowly(long asked) throws InterruptedException {
+        long timeout = asked == USUAL_TIMEOUT ? engine.timeout() : asked;
         Entry entry = tryOthers(timeout == 0);
         return entry != null ? entry : await(timeout);
     }
@@ -120,7 +119,7 @@ public final class Lender {
         if (!mayBarge()) {
             return null;
         }
-        Entry entry = gate.isClear() ? null : affinity.tryLendStacked();
+        Entry entry = gate.isClear() ? null : tryLendStacked();
         if (entry == null) {
             entry = evenStale ? engine.stock.takeAny(true) : engine.stock.takeFresh(true);
         }

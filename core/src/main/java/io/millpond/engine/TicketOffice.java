@@ -15,8 +15,8 @@ public final class TicketOffice {
 
     private final Slots slots;
 
-    private final long generationKey = (ThreadLocalRandom.current().nextLong() | 1) << SLOT_BITS;
-    private final long slotKey = (ThreadLocalRandom.current().nextLong() << SLOT_BITS) | 1;
+    private final long generationKey = ThreadLocalRandom.current().nextLong() | 1;
+    private final long slotKey = ThreadLocalRandom.current().nextLong();
 
     TicketOffice(Slots slots) {
         this.slots = slots;
@@ -58,6 +58,6 @@ public final class TicketOffice {
     }
 
     private long ticketOf(Entry entry, long stamp) {
-        return Entry.generationOf(stamp) * generationKey + entry.slot * slotKey;
+        return ((Entry.generationOf(stamp) * generationKey + entry.slot * slotKey) << SLOT_BITS) + entry.slot;
     }
 }

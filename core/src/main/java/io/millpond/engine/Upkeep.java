@@ -152,7 +152,7 @@ final class Upkeep extends Chore {
             return Time.NEVER;
         }
         engine.notices.warnIfLow(now);
-        return Math.min(engine.sweeper.step(now), engine.affinity.rehashIfCrowded(now));
+        return Math.min(engine.sweeper.step(now), engine.lender.rehashIfCrowded(now));
     }
 
     /** Returns when the next round is due. */

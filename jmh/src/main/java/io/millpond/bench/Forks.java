@@ -28,8 +28,8 @@ import org.openjdk.jmh.util.Utils;
 
 /** Has JMH run one entry in one new JVM. */
 final class Forks {
-    /** Touching the heap first keeps page faults from counting against the pools that allocate. */
-    private static final List<String> HEAP_FLAGS = List.of("-Xms512m", "-Xmx2g", "-XX:+AlwaysPreTouch");
+    /** Touching the whole heap first keeps page faults from counting against the pools that allocate. */
+    private static final List<String> HEAP_FLAGS = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
 
     private final List<String> jvmFlags = new ArrayList<>(HEAP_FLAGS);
     private final List<String> profilers;

@@ -119,7 +119,7 @@ public final class Catalogue {
         return Row.of(
                         "window/" + size,
                         text("%d threads keep 3/4 of %,d resources on loan, and return the oldest", threads, size),
-                        Kind.LOOP,
+                        Kind.DEEP_LOOP,
                         Job.of(Window.class, "slide").on(threads).with("size", size),
                         against(STORMPOT_NO_EXPIRY, MILLPOND_TICKETS, BARE_LOANS))
                 .heldTo(fasterThanAll(2));
