@@ -190,12 +190,20 @@ public final class Entry extends EntryRecord {
         return state == stamp && swap(stamp, stamp - LENT + IDLE);
     }
 
-    /** Ends a loan by making the entry idle. If it was not queued, the caller must enqueue it. */
-    boolean tryReturnIdle(long stamp, boolean queued, boolean byStranger) {
+    /** Ends a loan that no one is waiting on, and whose entry still has its node. */
+    boolean tryReturnQuietly(long stamp, boolean byStranger) {
         long seen = state;
-        return (seen & (QUEUED | DOOMED | CONTESTED)) == (queued ? QUEUED : 0)
+        return (seen & (QUEUED | DOOMED | CONTESTED)) == QUEUED
                 && isLive(seen, stamp)
-                && swap(seen, ended(seen, IDLE, byStranger) | QUEUED);
+                && swap(seen, ended(seen, IDLE, byStranger));
+    }
+
+    /** Ends a loan by making the entry idle. It may refuse for no lasting reason. */
+    Idled tryReturnIdle(long stamp, boolean byStranger, boolean contested) {
+        long seen = state;
+        return isLive(seen, stamp) && !has(seen, DOOMED) && swap(seen, idle(ended(seen, IDLE, byStranger), contested))
+                ? idledFrom(seen)
+                : Idled.REFUSED;
     }
 
     /** Ends a loan and holds the entry. False means that the loan had already ended. */
@@ -220,7 +228,7 @@ public final class Entry extends EntryRecord {
 
     // Putting a held entry down
 
-    /** What {@link #makeIdle} leaves for its caller to do. */
+    /** What making an entry idle leaves for the caller to do. */
     enum Idled {
         DONE,
         NEEDS_NODE,
@@ -230,8 +238,8 @@ public final class Entry extends EntryRecord {
     /** Makes a held entry idle, unless it is doomed. */
     Idled makeIdle(boolean contested) {
         for (long seen = state; !has(seen, DOOMED); seen = state) {
-            if (swap(seen, inPhase(seen & ~CONTESTED, IDLE) | QUEUED | (contested ? CONTESTED : 0))) {
-                return has(seen, QUEUED) ? Idled.DONE : Idled.NEEDS_NODE;
+            if (swap(seen, idle(seen, contested))) {
+                return idledFrom(seen);
             }
         }
         return Idled.REFUSED;
@@ -415,6 +423,14 @@ public final class Entry extends EntryRecord {
 
     private static long ended(long seen, long phase, boolean byStranger) {
         return inPhase(byStranger ? seen & ~STORABLE : seen, phase);
+    }
+
+    private static long idle(long seen, boolean contested) {
+        return inPhase(seen & ~CONTESTED, IDLE) | QUEUED | (contested ? CONTESTED : 0);
+    }
+
+    private static Idled idledFrom(long seen) {
+        return has(seen, QUEUED) ? Idled.DONE : Idled.NEEDS_NODE;
     }
 
     private static long inPhase(long seen, long phase) {

@@ -148,6 +148,13 @@ final class Handoff {
         pump();
     }
 
+    void alertOldest() {
+        Waiter oldest = line.oldest();
+        if (oldest != null) {
+            oldest.alert();
+        }
+    }
+
     /** Turns every waiter away, for as long as the pool would turn a newcomer away too. */
     void refuseAllIfStanding() {
         for (Waiter oldest = line.oldest(); oldest != null; oldest = line.oldest()) {

@@ -8,10 +8,16 @@ final class ParkedWaiter extends Waiter {
     /** After losing a race, a waiter looks again by itself, which spares busy releasers a system call each. */
     private static final long NAP = 50 * Time.MICROSECOND;
 
+    /** A few microseconds: enough for a short loan on another core to end. */
+    private static final int INSISTENT_SPINS = Engine.CORES > 1 ? 128 : 0;
+
     private final Thread thread = Thread.currentThread();
 
     /** While set, this waiter will pump again before it sleeps, so no one need wake it. */
     private volatile boolean alerted;
+
+    /** While set, this waiter is owed the next entry and will see it unwoken, which makes for the cheapest hand-off. */
+    private volatile boolean insisting;
 
     ParkedWaiter(Engine engine, long arrivedAt, long deadline) {
         super(engine, arrivedAt, deadline);
@@ -34,7 +40,7 @@ final class ParkedWaiter extends Waiter {
             }
             awaitOutcome();
             // A release that found this waiter alerted woke no one else.
-            if (alerted) {
+            if (alerted && granted() != null) {
                 engine.handoff.pump();
             }
             entry = conclude();
@@ -71,6 +77,11 @@ final class ParkedWaiter extends Waiter {
 
     private void compete(long nap) {
         engine.handoff.pump();
+        insisting = true;
+        for (int spin = 0; spin < INSISTENT_SPINS && isWaiting(); spin++) {
+            Thread.onSpinWait();
+        }
+        insisting = false;
         if (isWaiting()) {
             LockSupport.parkNanos(engine, nap);
             alerted = false;
@@ -85,19 +96,28 @@ final class ParkedWaiter extends Waiter {
 
     @Override
     boolean competes() {
-        return true;
+        return !insisting;
     }
 
     @Override
     void alert() {
         if (!alerted) {
             alerted = true;
-            signal();
+            wake();
         }
     }
 
     @Override
     void signal() {
+        if (insisting) {
+            // Otherwise the new holder would do this at its first release, while the entry lay idle.
+            engine.handoff.alertOldest();
+        } else {
+            wake();
+        }
+    }
+
+    private void wake() {
         if (thread != Thread.currentThread()) {
             LockSupport.unpark(thread);
         }

@@ -58,7 +58,7 @@ public final class Returns {
     }
 
     boolean releaseByCas(Entry entry, long stamp, boolean byStranger) {
-        if (plain && entry.tryReturnIdle(stamp, true, byStranger)) {
+        if (plain && entry.tryReturnQuietly(stamp, byStranger)) {
             Affinity.remember(Thread.currentThread(), entry);
             return true;
         }
@@ -71,11 +71,15 @@ public final class Returns {
 
     @SuppressWarnings("UnusedMethod") // Called out of line.
     private boolean releaseSlowly(Entry entry, long stamp, boolean byStranger) {
-        boolean unclaimed = plain && engine.handoff.isEmpty() && !engine.capacity.isContested();
+        Entry.Idled idled = plain && !engine.capacity.isContested() && !engine.handoff.isOwed()
+                ? entry.tryReturnIdle(stamp, byStranger, !engine.handoff.isEmpty())
+                : Entry.Idled.REFUSED;
         // Each hint is left first: once passed on, the entry's cache line belongs to its next holder.
-        if (unclaimed && entry.tryReturnIdle(stamp, false, byStranger)) {
+        if (idled != Entry.Idled.REFUSED) {
             Affinity.remember(Thread.currentThread(), entry);
-            engine.stock.enqueue(entry);
+            if (idled == Entry.Idled.NEEDS_NODE) {
+                engine.stock.enqueue(entry);
+            }
             engine.handoff.nudge();
             return true;
         }

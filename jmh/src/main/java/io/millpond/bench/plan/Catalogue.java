@@ -1,7 +1,10 @@
 package io.millpond.bench.plan;
 
 import static io.millpond.bench.pools.Contender.AGROAL;
+import static io.millpond.bench.pools.Contender.BARE_COMPLETIONS;
+import static io.millpond.bench.pools.Contender.BARE_HAND_OFF;
 import static io.millpond.bench.pools.Contender.BARE_LOANS;
+import static io.millpond.bench.pools.Contender.BARE_REDIS;
 import static io.millpond.bench.pools.Contender.BEECP;
 import static io.millpond.bench.pools.Contender.CAS_AND_STORE;
 import static io.millpond.bench.pools.Contender.COMMONS;
@@ -100,7 +103,7 @@ public final class Catalogue {
                         faster(4, STORMPOT),
                         faster(2, HIKARI_BAG),
                         faster(1, STORMPOT_NO_EXPIRY),
-                        Ratio.shown(Figure.RATE, Rivals.named(STORMPOT_OWN_TAP.id())),
+                        beside(STORMPOT_OWN_TAP),
                         Limit.NO_GARBAGE);
     }
 
@@ -122,7 +125,7 @@ public final class Catalogue {
                         Kind.DEEP_LOOP,
                         Job.of(Window.class, "slide").on(threads).with("size", size),
                         against(STORMPOT_NO_EXPIRY, MILLPOND_TICKETS, BARE_LOANS))
-                .heldTo(fasterThanAll(2));
+                .heldTo(fasterThanAll(2), beside(BARE_LOANS));
     }
 
     private Row cross() {
@@ -165,12 +168,12 @@ public final class Catalogue {
                         text("%,d %s share %d resources, and hold each through a 100 µs park", callers, threads, size),
                         Kind.WAITS,
                         crowd(id, callers, size),
-                        against(stormpot))
+                        against(stormpot, BARE_HAND_OFF))
                 .heldTo(
                         new Ratio(Figure.WORST, 10, Rivals.BEST),
                         // Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
                         Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)),
-                        fasterThanAll(0.95),
+                        fasterThanAll(0.95), beside(BARE_HAND_OFF),
                         Limit.NO_ONE_STARVED);
     }
 
@@ -180,9 +183,9 @@ public final class Catalogue {
                         "A new virtual thread for every loan. The rate and costs include the thread",
                         Kind.ONE_SHOT,
                         Job.of(OneShot.class, "batch").with("size", Math.max(64, 4 * cores)),
-                        against(STORMPOT_VIRTUAL, NO_POOL))
+                        against(STORMPOT_VIRTUAL, NO_POOL, CAS_AND_STORE))
                 .onVirtualThreads()
-                .heldTo(new Ratio(Figure.ADDED, 2, Rivals.BEST));
+                .heldTo(new Ratio(Figure.ADDED, 2, Rivals.BEST), Ratio.shown(Figure.ADDED, Rivals.named(CAS_AND_STORE.id())));
     }
 
     private static Row async(String id, String load, int waiters) {
@@ -191,8 +194,8 @@ public final class Catalogue {
                         "An event loop borrows without blocking; " + load,
                         Kind.LOOP,
                         Job.of(Async.class, "turn").with("size", 8).with("waiters", waiters),
-                        List.of(MILLPOND, REACTOR))
-                .heldTo(faster(2, REACTOR));
+                        List.of(MILLPOND, REACTOR, BARE_COMPLETIONS))
+                .heldTo(faster(2, REACTOR), beside(BARE_COMPLETIONS));
     }
 
     private Row keyed(int keys) {
@@ -271,12 +274,12 @@ public final class Catalogue {
                 description,
                 Kind.REQUESTS,
                 Job.of(Redis.class, "set").with("callers", 100).with("size", 10).with("tls", tls),
-                List.of(MILLPOND_REDIS, JEDIS, CONNECT_PER_REQUEST, CONNECT_PER_THREAD));
+                List.of(MILLPOND_REDIS, JEDIS, BARE_REDIS, CONNECT_PER_REQUEST, CONNECT_PER_THREAD));
         Rivals jedis = Rivals.named(JEDIS.id());
-        Ratio unpooled = Ratio.shown(Figure.RATE, Rivals.named(CONNECT_PER_REQUEST.id()));
+        Ratio unpooled = beside(CONNECT_PER_REQUEST);
         return tls
                 ? row.heldTo(Ratio.shown(Figure.RATE, jedis), Ratio.shown(Figure.P999, jedis), unpooled)
-                : row.heldTo(faster(1, JEDIS), new Ratio(Figure.P999, 10, jedis), unpooled);
+                : row.heldTo(faster(1, JEDIS), new Ratio(Figure.P999, 10, jedis), beside(BARE_REDIS), unpooled);
     }
 
     private static Row burst() {
@@ -346,6 +349,10 @@ public final class Catalogue {
 
     private static Ratio faster(double factor, Contender peer) {
         return new Ratio(Figure.RATE, factor, Rivals.named(peer.id()));
+    }
+
+    private static Ratio beside(Contender other) {
+        return faster(0, other);
     }
 
     private static Ratio fasterThanAll(double factor) {

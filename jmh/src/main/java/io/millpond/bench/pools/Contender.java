@@ -40,6 +40,9 @@ public enum Contender {
     CAS_AND_STORE(Side.BASELINE, "One uncontended CAS and one release store"),
     BARE_LOANS(
             Side.BASELINE, "One CAS, one store and one small object for each loan, with no search for a free resource"),
+    BARE_HAND_OFF(Side.BASELINE, "Callers served strictly in order, each by one park and one unpark, with no deadline"),
+    BARE_REDIS(Side.BASELINE, "As bare-hand-off, over plain Jedis connections"),
+    BARE_COMPLETIONS(Side.BASELINE, "A queue of futures for one event loop, completed by a worker that never sleeps"),
     CONNECT_PER_REQUEST(Side.BASELINE, "Jedis, with a new connection for each request and no greeting"),
     CONNECT_PER_THREAD(Side.BASELINE, "Jedis, with a connection for each thread");
 
@@ -116,6 +119,9 @@ public enum Contender {
             case NO_POOL -> new NoPool();
             case CAS_AND_STORE -> new NoPool.CasAndStore();
             case BARE_LOANS -> new NoPool.BareLoans();
+            case BARE_HAND_OFF -> new BareHandOff(spec.createAll());
+            case BARE_REDIS -> RedisLender.handedOff(spec);
+            case BARE_COMPLETIONS -> new BareCompletions(spec.createAll());
             case CONNECT_PER_REQUEST -> new RedisLender.PerRequest(spec);
             case CONNECT_PER_THREAD -> new RedisLender.PerThread(spec);
         };

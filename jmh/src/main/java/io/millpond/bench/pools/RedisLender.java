@@ -2,6 +2,8 @@ package io.millpond.bench.pools;
 
 import io.millpond.redis.RedisPool;
 import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import redis.clients.jedis.ClientSetInfoConfig;
@@ -37,6 +39,16 @@ final class RedisLender implements Lender {
                 .build();
         client.getPool().addObjects(spec.initialSize());
         return new RedisLender(client, client);
+    }
+
+    static Lender handedOff(Spec spec) {
+        List<Jedis> connections = Stream.generate(new PerRequest(spec)::connect).limit(spec.size()).toList();
+        return new BareHandOff(connections) {
+            @Override
+            public void close() {
+                connections.forEach(Jedis::close);
+            }
+        };
     }
 
     private static HostAndPort address(Spec spec) {

@@ -1,5 +1,8 @@
 package io.millpond.bench.pools;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * What a workload asks of a pool.
  *
@@ -27,6 +30,10 @@ public record Spec(int size, int keys, boolean full, int createMillis, String se
 
     int initialSize() {
         return full ? size : 0;
+    }
+
+    List<Object> createAll() {
+        return Stream.generate(Object::new).limit(size).toList();
     }
 
     Object create() throws InterruptedException {

@@ -62,9 +62,10 @@ public class OneShot {
 
     private void borrow(int task, Blackhole blackhole, CountDownLatch done) {
         try {
+            Lender own = lender.forThisThread();
             long start = System.nanoTime();
             long asked = System.nanoTime();
-            lender.use(Lender.Work.TOUCH, blackhole);
+            own.use(Lender.Work.TOUCH, blackhole);
             long returned = System.nanoTime();
             addedNanos[task] = (returned - asked) - (asked - start);
         } catch (Exception e) {
