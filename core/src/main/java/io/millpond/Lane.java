@@ -22,7 +22,7 @@ public final class Lane<T> implements AutoCloseable {
     /**
      * Borrows a resource. It never waits, since no other thread could release one.
      *
-     * @throws PoolTimeoutException if nothing is free
+     * @throws PoolTimeoutException if nothing is free, or the pool is suspended
      * @throws PoolClosedException if the lane or its pool is closed
      */
     public long acquire() {

@@ -59,20 +59,23 @@ class CompletionPaceTest {
     }
 
     @Test
-    void eachFurtherWorkerTakesLongerToEarn() {
-        List<Integer> millisWaited = new ArrayList<>();
+    void blockedWorkersAreDoubledAndEachDoublingTakesLongerToEarn() {
+        List<String> doublings = new ArrayList<>();
 
         completeMany(() -> {
-            if (millisWaited.size() < 8) {
+            if (workers.isEmpty() && doublings.size() < 5) {
                 int millis = 0;
                 for (; workers.isEmpty() && millis < 100; millis++) {
                     rig.time.jump(ofMillis(1));
                 }
-                millisWaited.add(millis);
+                doublings.add(workers.size() + " after " + millis + " ms");
+            }
+            if (!workers.isEmpty()) {
                 workers.remove().run();
             }
         });
 
-        assertThat(millisWaited).containsExactly(1, 1, 1, 2, 2, 2, 2, 3);
+        assertThat(doublings)
+                .containsExactly("1 after 1 ms", "2 after 1 ms", "4 after 2 ms", "8 after 3 ms", "16 after 10 ms");
     }
 }

@@ -133,6 +133,34 @@ class HealthTest {
     }
 
     @Test
+    void aRefreshDuringACallersCheckRulesTheResourceOut() throws Exception {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(1).validateAfterIdle(Duration.ZERO));
+        Resource old = rig.backEnd.living().get(0);
+        rig.backEnd.onValidate(resource -> {
+            if (resource == old) {
+                pool.refresh();
+            }
+        });
+
+        try (Lease<Resource> lease = rig.result(rig.spawn(() -> pool.acquire(PATIENCE)))) {
+            assertThat(lease.get()).isNotSameAs(old);
+        }
+    }
+
+    @Test
+    void aSuspensionDuringACallersCheckMakesItWait() {
+        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(1).validateAfterIdle(Duration.ZERO));
+        rig.backEnd.onValidate(resource -> pool.suspend());
+        CompletableFuture<Lease<Resource>> caller = rig.spawn(() -> pool.acquire(PATIENCE));
+
+        rig.await("the caller to wait", () -> pool.stats().waiting() == 1);
+
+        rig.backEnd.heal();
+        pool.resume();
+        rig.result(caller).close();
+    }
+
+    @Test
     void checksOnTheCallersThreadStopAtItsDeadline() {
         Borrower pool = open(Way.LEASE, sized(20).minIdle(20).validateAfterIdle(Duration.ZERO));
         rig.backEnd.living().forEach(Resource::breakDown);

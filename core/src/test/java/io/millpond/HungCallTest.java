@@ -19,6 +19,8 @@ import io.millpond.testing.Resource;
 import io.millpond.testing.Rig;
 import io.millpond.testing.Way;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -239,7 +241,7 @@ class HungCallTest {
     }
 
     @Test
-    void aPoolHealsAfterAnyNumberOfAsyncCreatesThatNeverEnd() {
+    void aPoolHealsAfterHundredsOfAsyncCreatesThatNeverEnd() {
         AtomicBoolean down = new AtomicBoolean(true);
         Callable<CompletableFuture<Resource>> connect =
                 () -> down.get() ? new CompletableFuture<>() : completedFuture(rig.backEnd.create(""));
@@ -253,6 +255,31 @@ class HungCallTest {
         down.set(false);
         rig.time.pass(ofMinutes(1));
 
+        assertThat(pool.stats().idle()).isEqualTo(4);
+        assertThat(pool.stats().healthy()).isTrue();
+    }
+
+    @Test
+    void unfinishedAsyncCreatesAreBoundedAndThePoolHealsOnceTheyEnd() {
+        List<CompletableFuture<Resource>> unfinished = new ArrayList<>();
+        AtomicBoolean down = new AtomicBoolean(true);
+        Callable<CompletableFuture<Resource>> connect = () -> {
+            CompletableFuture<Resource> stage =
+                    down.get() ? new CompletableFuture<>() : completedFuture(rig.backEnd.create(""));
+            unfinished.add(stage);
+            return stage;
+        };
+        Pool<Resource> pool = rig.open(
+                Lifecycle.ofAsync(connect, rig.backEnd::destroy),
+                rig.time.config().maxSize(4).initialSize(0).callTimeout(ofSeconds(1)));
+        assertThat(pool.tryAcquire()).isNull();
+
+        rig.time.pass(ofHours(2), ofSeconds(1), () -> {});
+
+        assertThat(unfinished).hasSize(1024 + 4);
+        down.set(false);
+        List.copyOf(unfinished).forEach(stage -> stage.completeExceptionally(new TimeoutException()));
+        rig.time.pass(ofMinutes(1));
         assertThat(pool.stats().idle()).isEqualTo(4);
         assertThat(pool.stats().healthy()).isTrue();
     }

@@ -420,13 +420,55 @@ class LaneTest {
     }
 
     @Test
-    void aLaneGoesOnLendingWhileItsPoolIsSuspended() throws Exception {
+    void aLaneLendsNothingWhileItsPoolIsSuspended() throws Exception {
         Pool<Resource> pool = rig.open(sized(2));
         Lane<Resource> lane = reserve(pool, 2);
+        long earlier = lane.acquire();
 
         pool.suspend();
 
+        assertThat(lane.get(earlier)).isNotNull();
+        assertThat(lane.release(earlier)).isTrue();
+        assertThat(lane.tryAcquire()).isEqualTo(Tickets.NONE);
+        assertThatThrownBy(lane::acquire)
+                .isInstanceOf(PoolTimeoutException.class)
+                .hasMessageContaining("suspended");
+        pool.resume();
         assertThat(contents(lane)).hasSize(2);
+    }
+
+    /** The loop runs until it is fully compiled, and has no ordered access of its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"close", "refresh", "suspend"})
+    void aLoopThatNeverPollsStillStopsLendingWhatIsRuledOut(String change) throws Exception {
+        Pool<Resource> pool = rig.open(sized(1));
+        Resource only = rig.backEnd.living().get(0);
+        CompletableFuture<Boolean> stopped = rig.spawn(() -> {
+            try (Lane<Resource> lane = pool.reserve(1)) {
+                return lendWhileItIs(only, lane);
+            }
+        });
+        rig.await("the loop to get hot", () -> pool.stats().acquired() > 100_000_000);
+
+        switch (change) {
+            case "close" -> pool.close(Duration.ZERO);
+            case "refresh" -> pool.refresh();
+            default -> pool.suspend();
+        }
+
+        rig.await("the loop to stop", stopped::isDone);
+        pool.resume();
+    }
+
+    private static boolean lendWhileItIs(Resource expected, Lane<Resource> lane) {
+        while (true) {
+            long ticket = lane.acquire();
+            Resource lent = lane.get(ticket);
+            lane.release(ticket);
+            if (lent != expected) {
+                return true;
+            }
+        }
     }
 
     @Test

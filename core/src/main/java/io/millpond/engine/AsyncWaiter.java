@@ -29,21 +29,15 @@ final class AsyncWaiter<L> extends Waiter implements Runnable {
             return CompletableFuture.failedFuture(engine.refusals.exception(refusal, 0));
         }
         if (waiter.isWaiting()) {
-            waiter.future.handle(waiter::leaveLine);
+            // Unlike whenComplete, handle wraps no failure in a second exception.
+            waiter.future.handle(
+                    (loan, failure) -> waiter.isWaiting() && engine.handoff.resolve(waiter, Refusal.WITHDRAWN));
 
             if (engine.canSupply()) {
                 engine.upkeep.request();
             }
         }
         return waiter.future;
-    }
-
-    private boolean leaveLine(@Nullable L loan, @Nullable Throwable failure) {
-        boolean left = isWaiting() && engine.handoff.resolve(this, Refusal.WITHDRAWN);
-        if (left) {
-            engine.handoff.pump();
-        }
-        return left;
     }
 
     @Override

@@ -11,6 +11,9 @@ final class Calls {
     /** With this many threads stuck in hung calls, a further one is not written off, and keeps its place in the pool. */
     private static final int MOST_HUNG = 64;
 
+    /** The same for calls of any kind. An unfinished stage holds no thread, so more of those are borne. */
+    private static final int MOST_WRITTEN_OFF = 1024;
+
     // After these, a call goes on, but a waiter no longer counts on it.
     private static final long PATIENCE_FOR_CHECK = 100 * Time.MILLISECOND;
     private static final long PATIENCE_FOR_CREATE = Time.SECOND;
@@ -19,6 +22,8 @@ final class Calls {
     private final List<Call> inFlight = new ArrayList<>();
     private final Queue<Call> ended = new ConcurrentLinkedQueue<>();
     private final AtomicIntegerArray running = new AtomicIntegerArray(Hook.values().length);
+
+    private int writtenOff;
 
     Calls(Engine engine) {
         this.engine = engine;
@@ -60,6 +65,7 @@ final class Calls {
     void review(long now) {
         for (Call call = ended.poll(); call != null; call = ended.poll()) {
             if (call.writtenOff) {
+                writtenOff--;
                 call.concludeLate(now);
             } else {
                 inFlight.remove(call);
@@ -91,7 +97,8 @@ final class Calls {
 
     private void giveUpOn(Call call, long now) {
         boolean isNews = !call.overdue;
-        boolean writeOff = !call.needsWorker() || engine.tally.get(Stat.HUNG) < MOST_HUNG;
+        boolean writeOff =
+                writtenOff < MOST_WRITTEN_OFF && (!call.needsWorker() || engine.tally.get(Stat.HUNG) < MOST_HUNG);
         call.writtenOff = writeOff;
         if (isNews) {
             engine.tally.add(Stat.HUNG_CALLS);
@@ -99,6 +106,7 @@ final class Calls {
             call.interrupt();
         }
         if (writeOff) {
+            writtenOff++;
             inFlight.remove(call);
             call.writeOff(now);
             count(call, -1);

@@ -14,6 +14,7 @@ final class Courier {
     /** A queue that moves by fewer tasks than this between looks is held up by the user's code. */
     private static final int HEALTHY_PACE = 8;
 
+    /** Without a bound, callbacks that block during an outage could use up the process's threads. */
     private static final int MOST_RUNNERS = 256;
 
     /** A few microseconds, in which a busy pool posts again and so spares itself a wake-up. */
@@ -24,7 +25,7 @@ final class Courier {
     private final AtomicLong posted = new AtomicLong();
     private final AtomicLong taken = new AtomicLong();
     private final AtomicInteger runners = new AtomicInteger();
-    private volatile boolean runnerOnItsWay;
+    private final AtomicInteger runnersOnTheirWay = new AtomicInteger();
 
     // Only upkeep rounds use these.
     private long backlogSince = Time.NEVER;
@@ -53,24 +54,25 @@ final class Courier {
         if (runners.get() != 0 || !runners.compareAndSet(0, 1)) {
             return false;
         }
-        runnerOnItsWay = true;
         engine.workers.submit(new Runner());
         return true;
     }
 
-    /** Adds a runner if the present ones are held up. Call it each millisecond while there is a backlog. */
+    /** Doubles the runners if they are held up. Call it each millisecond while there is a backlog. */
     void reinforce(long now) {
         if (tasks.isEmpty()) {
             backlogSince = Time.NEVER;
             return;
         }
-        // Each further runner takes longer to earn, in case more threads are no help.
+        // Each doubling takes longer to earn, in case more threads are no help.
         int count = runners.get();
         boolean measured = now - backlogSince >= (1 + count / 4) * Time.MILLISECOND;
-        if (measured && taken.get() - takenAtBacklog < HEALTHY_PACE && !runnerOnItsWay && count < MOST_RUNNERS) {
-            runners.incrementAndGet();
-            runnerOnItsWay = true;
-            engine.workers.afterRound(new Runner());
+        if (measured && taken.get() - takenAtBacklog < HEALTHY_PACE && runnersOnTheirWay.get() == 0) {
+            long wanted = Math.max(1, Math.min(count, backlog()));
+            for (long extra = Math.min(wanted, MOST_RUNNERS - count); extra > 0; extra--) {
+                runners.incrementAndGet();
+                engine.workers.afterRound(new Runner());
+            }
         }
         if (measured || backlogSince == Time.NEVER) {
             backlogSince = now;
@@ -81,6 +83,7 @@ final class Courier {
     private final class Runner extends Job {
         Runner() {
             super(Courier.this.engine);
+            runnersOnTheirWay.incrementAndGet();
         }
 
         @Override
@@ -90,7 +93,7 @@ final class Courier {
 
         @Override
         void work() {
-            runnerOnItsWay = false;
+            runnersOnTheirWay.decrementAndGet();
             do {
                 try {
                     drain();

@@ -32,7 +32,7 @@ final class Creator {
     private int initialLeft;
     private int initialFailuresAllowed;
     private volatile @Nullable Throwable initialFailure;
-    private boolean refilling;
+    private boolean keepsSpares;
 
     Creator(Engine engine) {
         this.engine = engine;
@@ -87,9 +87,9 @@ final class Creator {
         if (starting) {
             initialLeft -= start(initialLeft, now);
             boolean goesOn = engine.calls.running(Hook.CREATE) > 0 && !engine.calls.areAllOverdue();
-            refilling = !goesOn && !hasStartFailed();
+            keepsSpares = !goesOn && !hasStartFailed();
             starting = goesOn;
-            return refilling ? now : Time.NEVER;
+            return keepsSpares ? now : Time.NEVER;
         }
         if (engine.capacity.isFull()) {
             forgetWant();
@@ -104,8 +104,8 @@ final class Creator {
         }
         int prompt = engine.calls.prompt(Hook.CREATE, now);
         int urgent = Math.max(engine.checker.uncoveredWaiters(now), isWanted(now) ? 1 : 0) - prompt;
-        refilling |= urgent > 0;
-        int spare = refilling ? engine.sweeper.target() - engine.capacity.live() - creating : 0;
+        keepsSpares |= urgent > 0;
+        int spare = keepsSpares ? engine.sweeper.target() - engine.capacity.live() - creating : 0;
         // While creation fails there is one attempt at a time, wanted or not, so that recovery is noticed.
         int due = failure == null ? Math.max(urgent, spare) : 1 - prompt;
         int started = start(areUnfit ? Math.min(due, 1 - prompt) : due, now);

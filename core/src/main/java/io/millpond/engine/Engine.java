@@ -27,6 +27,7 @@ public final class Engine {
     final Slots slots;
     final Stock stock;
     final Returns returns;
+    final Lanes lanes = new Lanes();
 
     // Waiting
     final Handoff handoff;
@@ -49,7 +50,6 @@ public final class Engine {
     final Tally tally = new Tally();
 
     private final AtomicInteger epoch = new AtomicInteger();
-    private final AtomicInteger laneSignals = new AtomicInteger();
 
     /** Builds an engine, which must then be {@linkplain #start started}. A budget makes it one key of many. */
     public Engine(Settings settings, Hooks hooks, Observer observer, @Nullable Budget budget) {
@@ -111,7 +111,7 @@ public final class Engine {
     public void resize(int minIdle, int max) {
         capacity.resize(minIdle, max);
         capacity.shedSurplus(Integer.MAX_VALUE);
-        signalLanes();
+        lanes.signal();
         upkeep.request();
     }
 
@@ -196,7 +196,7 @@ public final class Engine {
                 stock.watchlist.add(entry);
                 upkeep.request();
             }
-            case LATER -> signalLanes();
+            case LATER -> lanes.signal();
         }
     }
 
@@ -204,16 +204,6 @@ public final class Engine {
         for (int slot = slots.highest(); slot > 0; slot--) {
             doom(slots.get(slot), reason);
         }
-        signalLanes();
         upkeep.request();
-    }
-
-    /** Makes each lane look over its seats at its next poll. */
-    void signalLanes() {
-        laneSignals.incrementAndGet();
-    }
-
-    int laneSignals() {
-        return laneSignals.get();
     }
 }

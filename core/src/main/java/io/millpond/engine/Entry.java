@@ -65,8 +65,8 @@ public final class Entry extends EntryRecord {
     private volatile long returned;
 
     /**
-     * Acquires plus releases in lanes, so odd during a lane's loan. Only the lane's thread writes it, with plain stores
-     * that the compiler can fold; other threads may see it late, and use it only for reports.
+     * Acquires plus releases in lanes, so odd during a lane's loan. Only the lane's thread writes it. Other threads may
+     * see it late, so no loan's safety may rest on what they see.
      */
     private long turns;
 
@@ -92,7 +92,9 @@ public final class Entry extends EntryRecord {
         if (seen == returned) {
             return swap(seen, seen + NEXT_GENERATION);
         }
-        return !has(seen, LENT) && (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED) && swap(seen, taken(seen, true));
+        return !has(seen, LENT)
+                && (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED)
+                && swap(seen, taken(seen, true));
     }
 
     /** Notes that the entry's node left the queue, and takes the entry if it is free. Call it once per node. */
@@ -329,7 +331,7 @@ public final class Entry extends EntryRecord {
     }
 
     boolean isLendableInLane() {
-        return ((long) STATE.get(this) & (PHASE | DOOMED)) == SEATED;
+        return (state & (PHASE | DOOMED)) == SEATED;
     }
 
     /** For the lane's own thread. */
@@ -337,8 +339,16 @@ public final class Entry extends EntryRecord {
         return turns;
     }
 
-    void setTurns(long next) {
-        turns = next;
+    void beginTurn() {
+        turns++;
+    }
+
+    /**
+     * The JIT moves no access across an opaque one. With a plain store it could lift a lane's checks out of the user's
+     * loop, which would then never see a close.
+     */
+    void endTurn() {
+        TURNS.setOpaque(this, turns + 1);
     }
 
     // Looking

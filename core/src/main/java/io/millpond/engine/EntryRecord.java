@@ -11,7 +11,7 @@ abstract class EntryRecord {
     /** How many refreshes came before this resource's creation began. */
     final int epoch;
 
-    /** Null once destroyed. Read it before the state, which says whether it may be used. */
+    /** Null once destroyed, and otherwise never changed. The state says whether it may be used. */
     @Nullable
     Object resource;
 
@@ -47,7 +47,7 @@ abstract class EntryRecord {
     /** When the sweeper first saw that activity: no earlier than the event itself. */
     volatile long seenSince;
 
-    /** When the resource was last known to work: no later than the event itself. */
+    /** When the resource was last known to work: no later than the event itself. A lane may read an older value. */
     long aliveAt;
 
     long expiresAt;

@@ -56,5 +56,6 @@ final class Gate {
     private void change(int next) {
         word = next;
         engine.lender.followGate();
+        engine.lanes.signal();
     }
 }

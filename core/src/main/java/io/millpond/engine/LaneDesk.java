@@ -1,5 +1,7 @@
 package io.millpond.engine;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LaneDesk {
     private static final long TURN_STEP = 0x9E3779B97F5L << TicketOffice.SLOT_BITS;
+    private static final VarHandle FAST_FOR = Handles.field(MethodHandles.lookup(), "fastFor", Thread.class);
 
     private final Engine engine;
     private final Seating seating;
@@ -18,10 +21,13 @@ public final class LaneDesk {
     /** Set once, under this desk's lock, which covers whatever is done to a lane that has no running owner. */
     private volatile @Nullable Thread owner;
 
-    /** The owner while the lane is open and has no reset to run, so that one comparison covers all three. */
+    /**
+     * The owner, while it may lend the first seat with no other check and no reset. Only the owner sets it, and any
+     * {@link #signal} clears it.
+     */
     private @Nullable Thread fastFor;
 
-    /** Kept equal to the first seat's entry, which saves the fast path an array access. */
+    /** The first seat's entry for as long as {@code fastFor} is set, which saves the fast path an array access. */
     private Entry first;
 
     private boolean closed;
@@ -31,22 +37,28 @@ public final class LaneDesk {
         this.seating = seating;
         entries = seating.entries;
         first = entries[0];
-        seating.onFirstSeatChange(entry -> first = entry);
     }
 
     public static LaneDesk reserve(Engine engine, int size) throws InterruptedException {
-        return new LaneDesk(
-                engine, Seating.fill(engine, size, engine.settings.waiting().timeout()));
+        LaneDesk desk = new LaneDesk(engine, Seating.fill(engine, size, engine.timeout()));
+        engine.lanes.add(desk);
+        return desk;
+    }
+
+    /** Makes the lane look at its entries again, at its next loan and its next poll. Any thread may call it. */
+    void signal() {
+        seating.askForReview();
+        FAST_FOR.setVolatile(this, null);
     }
 
     /** Returns a ticket, or throws the observer's exception. */
     public long acquire() {
-        return Thread.currentThread() == fastFor && isFree(first) ? lend(first) : acquireAnother();
+        return mayLendFirst() ? lend(first) : acquireAnother();
     }
 
     /** Returns a ticket, or zero. */
     public long tryAcquire() {
-        return Thread.currentThread() == fastFor && isFree(first) ? lend(first) : tryAcquireAnother();
+        return mayLendFirst() ? lend(first) : tryAcquireAnother();
     }
 
     /** Returns the resource, or null if the ticket is not that of a live loan. */
@@ -57,19 +69,23 @@ public final class LaneDesk {
 
     public boolean release(long ticket) {
         if (isFastLoan(ticket)) {
-            first.setTurns(first.turns() + 1);
+            first.endTurn();
             return true;
         }
         return releaseAnother(ticket);
     }
 
+    private boolean mayLendFirst() {
+        return Thread.currentThread() == fastFor && !Entry.isOnLoan(first.turns());
+    }
+
     private boolean isFastLoan(long ticket) {
-        return Thread.currentThread() == fastFor && first.isLendableInLane() && isLoanOf(first, ticket);
+        return Thread.currentThread() == fastFor && isLoanOf(first, ticket);
     }
 
     /** Between loans the count is even, and spells a number that is never issued. */
     private static boolean isLoanOf(Entry entry, long ticket) {
-        return ticketOf(entry, entry.turns()) == ticket;
+        return ticketOf(entry) == ticket;
     }
 
     private boolean releaseAnother(long ticket) {
@@ -77,7 +93,7 @@ public final class LaneDesk {
         if (entry == null) {
             return false;
         }
-        entry.setTurns(entry.turns() + 1);
+        entry.endTurn();
         if (fastFor == null || !entry.isLendableInLane()) {
             tidyAfter(seatOf(ticket), entry);
         } else {
@@ -91,7 +107,7 @@ public final class LaneDesk {
         if (entry == null) {
             return false;
         }
-        entry.setTurns(entry.turns() + 1);
+        entry.endTurn();
         seating.vacate(seatOf(ticket), Reason.INVALIDATED);
         return true;
     }
@@ -114,13 +130,16 @@ public final class LaneDesk {
         }
         closed = true;
         fastFor = null;
+        engine.lanes.remove(this);
         seating.close(orphaned);
     }
 
     private long acquireAnother() {
         long ticket = tryAcquireAnother();
         if (ticket == 0) {
-            throw engine.refusals.explain(Refusal.TIMEOUT, "has nothing free in this lane of " + entries.length);
+            String problem =
+                    engine.gate.isSuspended() ? "is suspended" : "has nothing free in this lane of " + entries.length;
+            throw engine.refusals.explain(Refusal.TIMEOUT, problem);
         }
         return ticket;
     }
@@ -128,6 +147,9 @@ public final class LaneDesk {
     private long tryAcquireAnother() {
         if (Thread.currentThread() != owner || closed) {
             claim();
+        }
+        if (fastFor == null && allowsFastLoans()) {
+            openFastPath();
         }
         long ticket = lendAny();
         if (ticket == 0 && seating.review() > 0) {
@@ -139,7 +161,23 @@ public final class LaneDesk {
         return ticket;
     }
 
+    private boolean allowsFastLoans() {
+        return !engine.settings.checks().resets() && entries[0].isLendableInLane() && engine.gate.isLending();
+    }
+
+    /** It writes and then looks again, so either it sees a change or that change's signal undoes the write. */
+    private void openFastPath() {
+        first = entries[0];
+        FAST_FOR.setVolatile(this, Thread.currentThread());
+        if (!allowsFastLoans()) {
+            fastFor = null;
+        }
+    }
+
     private long lendAny() {
+        if (!engine.gate.isLending()) {
+            return 0;
+        }
         int seat = isFree(entries[0]) ? 0 : seating.pop();
         return seat < 0 ? 0 : lend(entries[seat]);
     }
@@ -149,9 +187,8 @@ public final class LaneDesk {
     }
 
     private static long lend(Entry entry) {
-        long turn = entry.turns() + 1;
-        entry.setTurns(turn);
-        return ticketOf(entry, turn);
+        entry.beginTurn();
+        return ticketOf(entry);
     }
 
     private void tidyAfter(int seat, Entry entry) {
@@ -175,8 +212,8 @@ public final class LaneDesk {
         return isLoanOf(entry, ticket) && entry.isSeated() ? entry : null;
     }
 
-    private static long ticketOf(Entry entry, long turn) {
-        return turn * TURN_STEP + entry.seatCode;
+    private static long ticketOf(Entry entry) {
+        return entry.turns() * TURN_STEP + entry.seatCode;
     }
 
     private static int seatOf(long ticket) {
@@ -190,7 +227,6 @@ public final class LaneDesk {
         }
         Thread thread = Thread.currentThread();
         owner = thread;
-        fastFor = engine.settings.checks().resets() ? null : thread;
         seating.belongTo(thread);
     }
 

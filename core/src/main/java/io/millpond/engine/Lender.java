@@ -104,7 +104,7 @@ public final class Lender extends Affinity {
     private @Nullable Entry takeChecked(long arrivedAt, long deadline) {
         while (mayBarge()) {
             Entry entry = engine.stock.takeAny(false);
-            if (entry == null || engine.returns.passesCheck(entry)) {
+            if (entry == null || isFitToLend(entry)) {
                 return entry;
             }
             long now = engine.now();
@@ -113,6 +113,19 @@ public final class Lender extends Affinity {
             }
         }
         return null;
+    }
+
+    /** After false, the caller no longer holds the entry. */
+    private boolean isFitToLend(Entry entry) {
+        if (!engine.returns.passesCheck(entry)) {
+            return false;
+        }
+        // A check can take long enough for a refresh or a suspension to come and return.
+        boolean overtaken = entry.isDoomed() || !gate.isLending();
+        if (overtaken) {
+            engine.returns.restUnchecked(entry);
+        }
+        return !overtaken;
     }
 
     private @Nullable Entry tryOthers(boolean evenStale) {

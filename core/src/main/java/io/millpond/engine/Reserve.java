@@ -35,7 +35,7 @@ final class Reserve {
     /** Moves an entry that went stale while resting, with no moment at which it is in neither set. */
     void refile(Entry entry) {
         file(entry);
-        if (fresh.remove(entry.slot)) {
+        if (entry.isStale() && fresh.remove(entry.slot)) {
             file(entry);
         }
     }

@@ -21,7 +21,7 @@ final class SeatWaiter extends Waiter {
                 giveBack(entry);
             }
         }
-        engine.signalLanes();
+        engine.lanes.signal();
     }
 
     @Nullable

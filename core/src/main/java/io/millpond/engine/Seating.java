@@ -1,10 +1,8 @@
 package io.millpond.engine;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it. */
@@ -22,16 +20,15 @@ final class Seating {
     private final boolean[] stacked;
     private int depth;
     private int seatsWaiting;
-    private Consumer<Entry> firstSeatWatcher = entry -> {};
-    private int signalsSeen;
     private boolean needsReview = true;
+
+    /** Other threads' way of setting {@code needsReview}. */
+    private volatile boolean signalled;
 
     private Seating(Engine engine, int size) {
         this.engine = engine;
         empty = engine.slots.get(0);
         entries = new Entry[size];
-        Arrays.fill(entries, empty);
-
         waiters = new SeatWaiter[size];
         stack = new int[size];
         stacked = new boolean[size];
@@ -72,8 +69,8 @@ final class Seating {
         return seating;
     }
 
-    void onFirstSeatChange(Consumer<Entry> watcher) {
-        firstSeatWatcher = watcher;
+    void askForReview() {
+        signalled = true;
     }
 
     /** Names the lane's thread as the holder of its entries, for reports. */
@@ -108,11 +105,11 @@ final class Seating {
 
     /** Swaps out what is due and collects replacements. Returns how many seats changed. */
     int review() {
-        int signals = engine.laneSignals();
-        if (signals == signalsSeen && !needsReview) {
+        if (signalled) {
+            signalled = false;
+        } else if (!needsReview) {
             return 0;
         }
-        signalsSeen = signals;
         needsReview = false;
         int changes = 0;
         for (int seat = entries.length - 1; seat >= 0; seat--) {
@@ -210,27 +207,19 @@ final class Seating {
         entry.seatCode = (ThreadLocalRandom.current().nextLong() << TicketOffice.SLOT_BITS) | (seat + 1);
         entry.heldBy(Thread.currentThread());
         entry.origin = null;
-        put(seat, entry);
+        entries[seat] = entry;
         push(seat);
         // It may have been doomed on its way here, and other seats may be waiting their turn for a check.
         needsReview = true;
     }
 
-    private void put(int seat, Entry entry) {
-        entries[seat] = entry;
-        if (seat == 0) {
-            firstSeatWatcher.accept(entry);
-        }
-    }
-
     /** Empties a seat. Its entry is destroyed if there is a reason, and otherwise given back. */
     void vacate(int seat, @Nullable Reason reason) {
         Entry entry = entries[seat];
-        put(seat, empty);
+        entries[seat] = empty;
         engine.capacity.addSeats(-1);
-        needsReview = true;
-        // Another lane may have gone without this seat since a shrink.
-        engine.signalLanes();
+        // This lane's fast path must let go of the entry, and another may have gone without a seat since a shrink.
+        engine.lanes.signal();
         if (!entry.tryUnseat()) {
             return;
         }
@@ -252,7 +241,7 @@ final class Seating {
                 vacate(seat, lent ? Reason.LEAKED : null);
             }
         }
-        engine.signalLanes();
+        engine.lanes.signal();
     }
 
     private void cancel(int seat) {

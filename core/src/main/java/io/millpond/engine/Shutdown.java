@@ -14,7 +14,6 @@ public final class Shutdown {
     private final AtomicBoolean finishing = new AtomicBoolean();
 
     private volatile boolean drained;
-    private volatile boolean released;
     private volatile boolean reclaiming;
 
     // When the latest request to close came, by the pool's clock and in real time. Either one ends a wait.
@@ -134,11 +133,10 @@ public final class Shutdown {
             } finally {
                 engine.settings.threads().keeper().detach(engine.timeline);
                 OwnThreads.poolEnded();
-                released = true;
                 terminated.complete(null);
             }
-        } else if (Job.current(engine) == null && engine.upkeep.runUntil(() -> released, () -> false)) {
-            terminated.complete(null);
+        } else if (Job.current(engine) == null) {
+            engine.upkeep.runUntil(terminated::isDone, () -> false);
         }
     }
 

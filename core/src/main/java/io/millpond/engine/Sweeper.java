@@ -5,7 +5,7 @@ import java.util.Queue;
 
 /**
  * Gives entries their sense of time. It samples each entry's activity once a pass, a few entries per step, and acts on
- * those that have been idle, lent or alive for too long. Only the housekeeper runs it.
+ * those that have been idle, lent or alive for too long. Only upkeep rounds use it, and only the housekeeper's take steps.
  */
 final class Sweeper {
     private static final int ENTRIES_PER_STEP = 256;
@@ -170,7 +170,7 @@ final class Sweeper {
             reportIfLeaked(entry, activity, now);
         } else if (entry.isSeated() && engine.checker.isDueForKeepalive(entry, now)) {
             entry.markSeatStale();
-            engine.signalLanes();
+            engine.lanes.signal();
         }
         if (now >= entry.expiresAt && !entry.isDoomed()) {
             engine.doom(entry, Reason.EXPIRED);

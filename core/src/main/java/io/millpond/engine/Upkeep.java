@@ -144,6 +144,9 @@ final class Upkeep extends Chore {
             inRound.set(false);
         }
         engine.workers.flush();
+        if (unattended && dirty) {
+            runUntilClean();
+        }
         return dirty ? now : next;
     }
 

@@ -18,15 +18,23 @@ abstract class ConnectionGuard extends ConnectionLoan implements Connection {
         super(lease, session);
     }
 
-    static Connection over(Lease<Session> lease) throws SQLException {
-        Session session;
+    static Connection borrowFrom(LazyPool pool) throws SQLException {
+        Lease<Session> lease = pool.acquire();
+        Session session = sessionOf(lease);
+        if (session.isInUse()) {
+            lease.invalidate();
+            return borrowFrom(pool);
+        }
+        return new GuardedConnection(lease, session, session.raw());
+    }
+
+    private static Session sessionOf(Lease<Session> lease) throws SQLException {
         try {
-            session = lease.get();
+            return lease.get();
         } catch (IllegalStateException takenBack) {
             throw new SQLTransientConnectionException(
                     "The pool took the connection back at once", SqlFailures.CANNOT_CONNECT, takenBack);
         }
-        return new GuardedConnection(lease, session, session.raw());
     }
 
     abstract Connection raw();

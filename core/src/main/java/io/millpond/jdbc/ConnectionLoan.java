@@ -15,25 +15,30 @@ import org.jspecify.annotations.Nullable;
  * {@code top}, orders every race. Starting an activity pushes onto it by CAS, and ending the loan swaps in {@code
  * ENDED}. So either the activity is refused, or the one thread that ends the loan sees it: an open statement is then
  * closed, and a call still in progress has the connection destroyed.
+ *
+ * <p>A borrower that started nothing ends its loan by a store, which can overwrite another thread's racing push. That
+ * thread has marked the session as in use first, so the next borrower finds the mark and has the connection destroyed.
  */
 abstract class ConnectionLoan {
-    private static final VarHandle TOP = Activity.handle(MethodHandles.lookup(), "top", Activity.class);
+    private static final VarHandle TOP = Activity.handle(MethodHandles.lookup(), "top", Object.class);
     private static final VarHandle CHANGES = Activity.handle(MethodHandles.lookup(), "changes", int.class);
     private static final Activity ENDED = new Call();
 
     private final Lease<Session> lease;
     private final Session session;
 
-    /** Null until the first activity, then the newest one, and at last {@code ENDED}. */
-    private volatile @Nullable Activity top;
+    /** The borrowing thread until the first activity, then the newest activity, and at last {@code ENDED}. */
+    private volatile Object top;
 
     /** The bits of {@link Changes}. */
     @SuppressWarnings("UnusedVariable") // written through CHANGES
     private volatile int changes;
 
+    @SuppressWarnings("NullAway.Init") // top is set through TOP, as a volatile store would cost a fence
     ConnectionLoan(Lease<Session> lease, Session session) {
         this.lease = lease;
         this.session = session;
+        TOP.setRelease(this, Thread.currentThread());
     }
 
     /** The connection that the borrower holds. */
@@ -119,15 +124,20 @@ abstract class ConnectionLoan {
 
     /** Ends the loan. Only the first call does anything. */
     final void end() {
-        Activity last = (Activity) TOP.getAndSet(this, ENDED);
-        if (last == null && changes == 0) {
+        if (top == Thread.currentThread() && changes == 0) {
+            TOP.setRelease(this, ENDED);
+            lease.close();
+            return;
+        }
+        Object last = TOP.getAndSet(this, ENDED);
+        if (last instanceof Thread && changes == 0) {
             lease.close();
         } else if (last != ENDED) {
-            endUsed(last);
+            cleanUp(activityAt(last));
         }
     }
 
-    private void endUsed(@Nullable Activity last) {
+    private void cleanUp(@Nullable Activity last) {
         boolean clean = false;
         try {
             Activity unfinished = Activity.firstUnfinished(last);
@@ -143,18 +153,21 @@ abstract class ConnectionLoan {
     }
 
     private boolean push(Activity activity) {
-        Activity previous;
-        do {
-            previous = top;
-            if (previous == ENDED) {
-                return false;
+        for (Object previous = top; previous != ENDED; previous = top) {
+            Activity below = activityAt(previous);
+            if (below == null) {
+                session.markInUse();
             }
-            activity.stackOn(previous);
-        } while (!TOP.compareAndSet(this, previous, activity));
-        if (previous == null) {
-            session.markInUse();
+            activity.stackOn(below);
+            if (TOP.compareAndSet(this, previous, activity)) {
+                return true;
+            }
         }
-        return true;
+        return false;
+    }
+
+    private static @Nullable Activity activityAt(Object top) {
+        return top instanceof Activity activity ? activity : null;
     }
 
     private SQLException ended() {

@@ -84,6 +84,11 @@ final class Session {
         inUse.setRelease(FLAG, 1);
     }
 
+    /** Between loans, this means that a call raced with the last close and may still be going on. */
+    boolean isInUse() {
+        return inUse.get(FLAG) != 0;
+    }
+
     SqlEffect effectOf(String sql) {
         if (sql.length() > LONGEST_REMEMBERED_SQL) {
             return SqlScanner.effectOf(sql, dialect);
@@ -111,7 +116,7 @@ final class Session {
     }
 
     boolean check() throws Exception {
-        return withoutInterruptFlag(this::passesCheck);
+        return !isInUse() && withoutInterruptFlag(this::passesCheck);
     }
 
     private boolean passesCheck() throws Exception {
@@ -137,7 +142,7 @@ final class Session {
 
     void destroy() throws SQLException {
         try (raw) {
-            if (inUse.getAcquire(FLAG) != 0) {
+            if (isInUse()) {
                 abort();
             } else if (!raw.isClosed()) {
                 startOwnCalls();

@@ -114,7 +114,7 @@ final class Reference {
     }
 
     boolean laneHasFree() {
-        return seated > 0;
+        return !suspended && seated > 0;
     }
 
     // Hooks
