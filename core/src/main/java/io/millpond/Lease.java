@@ -61,7 +61,8 @@ public final class Lease<T> implements AutoCloseable {
         try {
             result = work.apply(get());
         } catch (Throwable failure) {
-            closeAfter(failure);
+            // Not by way of closeAfter: JDK 17 inlines nothing in a handler that has never run, and this would escape.
+            Returns.releaseAfter(failure, entry, stamp, owner);
             throw failure;
         }
         close();

@@ -70,11 +70,14 @@ public final class Entry extends EntryRecord {
      */
     private long turns;
 
+    /** Makes this slot's tickets differ from all others. Set before the entry is published. */
+    long slotCode;
+
     /** Makes this seating's lane tickets differ from all others. */
     long seatCode;
 
     @SuppressWarnings("unused") // Keeps the next object off the state's cache line.
-    private long pad1, pad2, pad3, pad4, pad5, pad6;
+    private long pad1, pad2, pad3, pad4, pad5;
 
     /** Starts held, counting on from the loans of the slot's earlier entries; or dead, if there is no resource. */
     Entry(Engine engine, int slot, int shard, int epoch, @Nullable Object resource, long earlierLoans) {

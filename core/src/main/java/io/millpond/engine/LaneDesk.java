@@ -7,11 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lends a lane's entries to its one thread with plain loads and stores.
  *
- * <p>A ticket is the entry's count of turns, spread out and added to a code that is drawn afresh for each seating and
- * ends in the seat's number. The first seat is always tried first, so a loan of it touches nothing else.
+ * <p>A ticket names a seat and its entry's count of turns, in a {@link TicketCode} that is drawn afresh for each seating.
+ * The first seat is always tried first, so a loan of it touches nothing else.
  */
 public final class LaneDesk {
-    private static final long TURN_STEP = 0x9E3779B97F5L << TicketOffice.SLOT_BITS;
     private static final VarHandle FAST_FOR = Handles.field(MethodHandles.lookup(), "fastFor", Thread.class);
 
     private final Engine engine;
@@ -213,11 +212,11 @@ public final class LaneDesk {
     }
 
     private static long ticketOf(Entry entry) {
-        return entry.turns() * TURN_STEP + entry.seatCode;
+        return TicketCode.ticket(entry.seatCode, entry.turns());
     }
 
     private static int seatOf(long ticket) {
-        return ((int) ticket & TicketOffice.SLOT_MASK) - 1;
+        return TicketCode.placeOf(ticket) - 1;
     }
 
     private synchronized void claim() {

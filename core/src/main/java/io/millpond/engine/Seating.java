@@ -2,7 +2,6 @@ package io.millpond.engine;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it. */
@@ -204,7 +203,7 @@ final class Seating {
     }
 
     private void install(int seat, Entry entry) {
-        entry.seatCode = (ThreadLocalRandom.current().nextLong() << TicketOffice.SLOT_BITS) | (seat + 1);
+        entry.seatCode = TicketCode.draw(seat + 1);
         entry.heldBy(Thread.currentThread());
         entry.origin = null;
         entries[seat] = entry;

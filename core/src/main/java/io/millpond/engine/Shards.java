@@ -14,12 +14,15 @@ final class Shards {
     private static final int FIRST_TIER = 64;
     private static final int TIER_GROWTH = 8;
     private static final int FEWEST_SLOTS_PER_SHARD = 4;
+    private static final int RUNS_PER_SHARD = 8;
 
     private volatile Shard[] shards = {};
 
     // Only upkeep rounds use these.
     private int slotsCovered;
     private int tierStart;
+    /** Neighbouring slots share a home, or one thread's prefetches would pull in another's entries. */
+    private int run;
 
     int count() {
         return shards.length;
@@ -31,15 +34,16 @@ final class Shards {
             int wanted = Math.max(Math.max(FIRST_TIER, sizes.initial()), TIER_GROWTH * slotsCovered);
             addTier(Math.max(Math.max(slot, 2 * slotsCovered), Math.min(wanted, max)) - slotsCovered);
         }
-        return tierStart + slot % (shards.length - tierStart);
+        return tierStart + slot / run % (shards.length - tierStart);
     }
 
     private void addTier(int size) {
         int width = Math.max(1, Math.min(Engine.CORES, size / FEWEST_SLOTS_PER_SHARD));
         tierStart = shards.length;
+        run = Math.max(1, size / width / RUNS_PER_SHARD);
         Shard[] more = Arrays.copyOf(shards, tierStart + width);
         for (int shard = tierStart; shard < more.length; shard++) {
-            more[shard] = new Shard(Math.max(2, size / width + 1));
+            more[shard] = new Shard(Math.max(2, size / width + run));
         }
         shards = more;
         slotsCovered += size;

@@ -52,6 +52,7 @@ final class Slots {
         Entry earlier = get(slot);
         int shard = reused < 0 ? engine.stock.cover(slot) : earlier.shard;
         Entry entry = new Entry(engine, slot, shard, epoch, resource, earlier.loans());
+        entry.slotCode = reused < 0 ? TicketCode.draw(slot) : earlier.slotCode;
         entry.seenActivity = entry.activity();
         entry.seenSince = now;
         entry.aliveAt = now;

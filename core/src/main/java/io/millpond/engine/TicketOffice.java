@@ -1,22 +1,14 @@
 package io.millpond.engine;
 
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a loan as one {@code long}: the slot in the low 20 bits, and above it the generation, scrambled with two keys
- * of this pool's own. Any other number matches a live loan with a chance of one in 2<sup>44</sup>.
+ * Begins and ends loans that are named by their slot and generation, in a {@link TicketCode}.
  *
  * <p>A ticket's loan always ends by a CAS, because a store could not tell its caller whether it won a race.
  */
 public final class TicketOffice {
-    static final int SLOT_BITS = 20;
-    static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
-
     private final Slots slots;
-
-    private final long generationKey = ThreadLocalRandom.current().nextLong() | 1;
-    private final long slotKey = ThreadLocalRandom.current().nextLong();
 
     TicketOffice(Slots slots) {
         this.slots = slots;
@@ -54,10 +46,10 @@ public final class TicketOffice {
     }
 
     private Entry entryOf(long ticket) {
-        return slots.guess((int) ticket & SLOT_MASK);
+        return slots.guess(TicketCode.placeOf(ticket));
     }
 
-    private long ticketOf(Entry entry, long stamp) {
-        return ((Entry.generationOf(stamp) * generationKey + entry.slot * slotKey) << SLOT_BITS) + entry.slot;
+    private static long ticketOf(Entry entry, long stamp) {
+        return TicketCode.ticket(entry.slotCode, Entry.generationOf(stamp));
     }
 }

@@ -146,7 +146,7 @@ public final class Catalogue {
                         text("%d threads share one resource, and hold it for 0.3 µs", 8 * cores),
                         Kind.WAITS,
                         crowd("hot", 8 * cores, 1),
-                        against(STORMPOT_NO_EXPIRY))
+                        against(STORMPOT_NO_EXPIRY, BARE_HAND_OFF))
                 .heldTo(
                         new Ratio(Figure.RATE, 1, Rivals.STARVING_NO_ONE),
                         new Ratio(Figure.WORST, 1, Rivals.FAST_AND_STARVING_NO_ONE),
