@@ -22,13 +22,11 @@ public final class Tickets<T> {
 
     private final Lender lender;
     private final TicketOffice office;
-    private final long timeout;
 
     Tickets(Engine engine) {
 
         lender = engine.lender;
         office = engine.tickets;
-        timeout = engine.timeout();
     }
 
     /** Borrows a resource as {@link Pool#acquire()} does. */

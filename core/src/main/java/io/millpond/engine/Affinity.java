@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * change, so a loan of one writes nothing here. The stacks hold slot numbers, because storing a reference costs a
  * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
  * hashed afresh.
+ *
+ * <p>A thread that holds more than four would probe them all in vain at each loan, so it goes without for a while.
+ *
+ * <p>{@link Lender} extends this class rather than holds it, which spares each loan a dependent load.
  */
 abstract class Affinity {
     private static final int WAYS = 4;
@@ -97,6 +101,11 @@ abstract class Affinity {
         if (stacked == null) {
             return null;
         }
+        reviewFavourites(table, list, stacked, thread);
+        return stacked.heldBy(thread);
+    }
+
+    private void reviewFavourites(Entry[] table, int list, Entry stacked, Thread thread) {
         int[] counts = stacks;
         int respite = stackOf(list, counts) + RESPITE;
         if (counts[respite] > 0) {
@@ -105,7 +114,6 @@ abstract class Affinity {
             dropAll(table, list);
             counts[respite] = LOANS_OF_RESPITE;
         }
-        return stacked.heldBy(thread);
     }
 
     private void drop(Entry[] table, int list, Entry unwanted) {

@@ -95,6 +95,7 @@ public final class Entry extends EntryRecord {
         if (seen == returned) {
             return swap(seen, seen + NEXT_GENERATION);
         }
+        // The first test is implied by the second, and is the quicker way past an entry that this thread holds.
         return !has(seen, LENT)
                 && (seen & ~(GENERATION | STORABLE | CONTESTED)) == (IDLE | QUEUED)
                 && swap(seen, taken(seen, true));

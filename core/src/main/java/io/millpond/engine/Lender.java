@@ -10,7 +10,9 @@ public final class Lender extends Affinity {
     private static final int SPINS = Engine.CORES > 1 ? 32 : 0;
 
     private static final int PAUSES_PER_SPIN = 8;
-    static final long USUAL_TIMEOUT = -1;
+
+    /** Stands for {@code acquireTimeout}, which the fast path then need not load. */
+    private static final long USUAL_TIMEOUT = -1;
 
     private static MethodHandle acquireSlowly =
             OutOfLine.method(MethodHandles.lookup(), "acquireSlowly", Entry.class, long.class);

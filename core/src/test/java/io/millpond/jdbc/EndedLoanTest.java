@@ -262,7 +262,11 @@ class EndedLoanTest {
                 open.set(0);
                 ConnectionGuard connection = (ConnectionGuard) pool.getConnection();
 
-                race.between(connection::close, () -> catchThrowable(connection::createStatement));
+                race.between(connection::close, () -> {
+                    Throwable refused = catchThrowable(connection::createStatement);
+                    assertThat(refused == null || refused instanceof SQLException)
+                            .isTrue();
+                });
 
                 try (ConnectionGuard next = (ConnectionGuard) pool.getConnection()) {
                     assertThat(open.get() == 0 || next.raw() != connection.raw())

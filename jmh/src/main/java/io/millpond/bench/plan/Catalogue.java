@@ -173,7 +173,8 @@ public final class Catalogue {
                         new Ratio(Figure.WORST, 10, Rivals.BEST),
                         // Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
                         Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)),
-                        fasterThanAll(0.95), beside(BARE_HAND_OFF),
+                        fasterThanAll(0.95),
+                        beside(BARE_HAND_OFF),
                         Limit.NO_ONE_STARVED);
     }
 
@@ -185,7 +186,9 @@ public final class Catalogue {
                         Job.of(OneShot.class, "batch").with("size", Math.max(64, 4 * cores)),
                         against(STORMPOT_VIRTUAL, NO_POOL, CAS_AND_STORE))
                 .onVirtualThreads()
-                .heldTo(new Ratio(Figure.ADDED, 2, Rivals.BEST), Ratio.shown(Figure.ADDED, Rivals.named(CAS_AND_STORE.id())));
+                .heldTo(
+                        new Ratio(Figure.ADDED, 2, Rivals.BEST),
+                        Ratio.shown(Figure.ADDED, Rivals.named(CAS_AND_STORE.id())));
     }
 
     private static Row async(String id, String load, int waiters) {

@@ -16,7 +16,8 @@ public enum Effort {
             case REQUESTS -> pick(new Schedule(1, 3, 5, 200), new Schedule(2, 3, 5, 700), new Schedule(3, 3, 5, 3000));
             case BURST -> pick(new Schedule(1, 0, 1, 0), new Schedule(1, 0, 1, 0), new Schedule(3, 0, 1, 0));
             // A million resources are swept every 8 s, so only whole multiples of that give a fair share.
-            case REST -> pick(new Schedule(1, 0, 1, 1000), new Schedule(1, 0, 1, 16_000), new Schedule(1, 0, 1, 40_000));
+            case REST ->
+                pick(new Schedule(1, 0, 1, 1000), new Schedule(1, 0, 1, 16_000), new Schedule(1, 0, 1, 40_000));
         };
     }
 

@@ -3,9 +3,9 @@ package io.millpond.bench.pools;
 import io.millpond.redis.RedisPool;
 import java.net.URI;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -42,7 +42,9 @@ final class RedisLender implements Lender {
     }
 
     static Lender handedOff(Spec spec) {
-        List<Jedis> connections = Stream.generate(new PerRequest(spec)::connect).limit(spec.size()).toList();
+        List<Jedis> connections = Stream.generate(new PerRequest(spec)::connect)
+                .limit(spec.size())
+                .toList();
         return new BareHandOff(connections) {
             @Override
             public void close() {

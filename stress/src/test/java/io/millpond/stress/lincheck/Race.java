@@ -13,9 +13,11 @@ import static io.millpond.stress.race.Move.REFRESH;
 import static io.millpond.stress.race.Move.RELEASE;
 import static io.millpond.stress.race.Move.RELEASE_AND_BORROW;
 import static io.millpond.stress.race.Move.RELEASE_AND_CYCLE;
+import static io.millpond.stress.race.Move.RESERVE;
 import static io.millpond.stress.race.Move.RESUME;
 import static io.millpond.stress.race.Move.SHRINK;
 import static io.millpond.stress.race.Move.SHUTDOWN;
+import static io.millpond.stress.race.Move.SUSPEND;
 import static io.millpond.stress.race.Move.TRY_LEASE;
 import static io.millpond.stress.race.Move.TRY_TICKET;
 import static io.millpond.stress.race.Move.WAIT;
@@ -61,7 +63,8 @@ public record Race(Start start, List<Move> moves) {
             new Race(FAST_LEASE, RELEASE, RELEASE_AND_CYCLE),
             new Race(ENDED_LEASE, RELEASE, CYCLE),
             new Race(SLOW_TICKET, RELEASE, WAIT),
-            new Race(LEASE_WITH_RESET, RELEASE, WAIT));
+            new Race(LEASE_WITH_RESET, RELEASE, WAIT),
+            new Race(RETURNED, RESERVE, SUSPEND));
 
     /** Races in which any thread may stall for good in the middle of its move. */
     static final List<Race> STALLS = List.of(

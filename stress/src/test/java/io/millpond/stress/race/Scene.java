@@ -193,20 +193,26 @@ public final class Scene {
         return borrow(() -> Handle.of(lane, lane.acquire()));
     }
 
+    /** Borrows twice, as the first loan opens the lane's fast path and the second takes it. */
     Borrowing passThroughLane() {
-        Rules rules = rules();
         try (Lane<Item> own = reserve()) {
-            Borrowing borrowing = begin(Handle.of(own, own.tryAcquire()), rules, false);
-            if (borrowing != null) {
-                end(borrowing, false);
-                // No other thread may look at it later.
-                borrowing.audit(ledger);
-                borrowings.remove(borrowing);
-            }
-            return borrowing;
+            Borrowing first = cycleIn(own);
+            cycleIn(own);
+            return first;
         } catch (PoolTimeoutException nothingFree) {
             return null;
         }
+    }
+
+    private Borrowing cycleIn(Lane<Item> own) {
+        Borrowing borrowing = borrow(() -> Handle.of(own, own.tryAcquire()));
+        if (borrowing != null) {
+            end(borrowing, false);
+            // No other thread may look at it later.
+            borrowing.audit(ledger);
+            borrowings.remove(borrowing);
+        }
+        return borrowing;
     }
 
     // Ending
