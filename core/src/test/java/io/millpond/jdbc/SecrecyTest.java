@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.millpond.PoolConfig;
+import io.millpond.testing.LogCapture;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
@@ -12,16 +13,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
-import java.util.logging.Handler;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -30,36 +25,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SecrecyTest {
     private static final String MARKER = "Marker7x9";
 
-    @SuppressWarnings("JdkObsolete") // the pool's threads log into it too
-    private final StringBuffer shown = new StringBuffer();
+    private final StringBuilder shown = new StringBuilder();
+    private final LogCapture log = LogCapture.ofEveryLevel();
 
-    private final Logger log = Logger.getLogger("io.millpond");
-    private final Handler capture = new Handler() {
-        @Override
-        public void publish(LogRecord record) {
-            shown.append(new SimpleFormatter().format(record));
-        }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
-    };
-
-    @BeforeEach
-    void captureTheLog() {
-        log.setLevel(Level.ALL);
-        log.setUseParentHandlers(false);
-        log.addHandler(capture);
+    private String shownOrLogged() {
+        return shown + String.join("", log.texts());
     }
 
     @AfterEach
     void noMarkerWasShown() {
-        log.removeHandler(capture);
-        log.setUseParentHandlers(true);
-        log.setLevel(null);
-        assertThat(shown.toString()).doesNotContainIgnoringCase(MARKER);
+        log.close();
+        assertThat(shownOrLogged()).doesNotContainIgnoringCase(MARKER);
     }
 
     @ParameterizedTest
@@ -88,7 +64,7 @@ class SecrecyTest {
         failToStart("jdbc:mysql://(host=127.0.0.1,port=" + port + ",user=nobody,password=" + MARKER + ")/test");
         // The user name is the address that this driver takes it for.
         failToStart("jdbc:mariadb://127.0.0.1:" + MARKER + "@127.0.0.1:" + port + "/test");
-        assertThat(shown).contains("****");
+        assertThat(shownOrLogged()).contains("****");
     }
 
     @Test
@@ -96,7 +72,7 @@ class SecrecyTest {
         for (String before : List.of("", "a&", "a&b=", "'a'", "{a}", "a?", "a b")) {
             failToStart("jdbc:h2:relative;USER=sa;PASSWORD=" + before + MARKER);
         }
-        assertThat(shown).contains("PASSWORD=****");
+        assertThat(shownOrLogged()).contains("PASSWORD=****");
     }
 
     @Test
@@ -131,9 +107,9 @@ class SecrecyTest {
             show(source, catchThrowable(source::getConnection));
             AuditedPool.await("a failed connect", () -> !source.stats().healthy());
             show(source, catchThrowable(source::getConnection));
-            AuditedPool.await("the failed close", () -> shown.indexOf("close as") >= 0);
+            AuditedPool.await("the failed close", () -> shownOrLogged().contains("close as"));
         }
-        assertThat(shown)
+        assertThat(shownOrLogged())
                 .contains("getAutoCommit as ****", "isValid as ****", "close as ****", "getConnection as ****");
     }
 
@@ -147,7 +123,7 @@ class SecrecyTest {
             show(pool.source, catchThrowable(pool.source::start));
             pool.source.setInitSql(null);
         }
-        assertThat(shown).contains("WITH '****'");
+        assertThat(shownOrLogged()).contains("WITH '****'");
     }
 
     /** The audit then shows that the failure left nothing in the way of a start on a sound URL. */

@@ -1,8 +1,8 @@
 package io.millpond.redis;
 
 import io.millpond.PoolConfig;
-import io.millpond.network.CapturedLog;
 import io.millpond.network.ConnectionAudit;
+import io.millpond.testing.LogCapture;
 import io.millpond.testing.RedisServer;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
@@ -14,7 +14,7 @@ import redis.clients.jedis.Jedis;
 abstract class RedisFixture {
     static final int PATIENT_MILLIS = 30_000;
 
-    final CapturedLog log = new CapturedLog();
+    final LogCapture log = LogCapture.ofEveryLevel();
     RedisPool pool;
 
     /** A connection outside the pool that may do anything. */

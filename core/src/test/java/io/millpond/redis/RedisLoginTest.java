@@ -106,18 +106,7 @@ class RedisLoginTest extends RedisFixture {
     @Test
     @SuppressWarnings("deprecation") // the JVM's default context is what a rediss URI uses
     void redissVerifiesTheCertificateAndTheHost(@TempDir Path folder) throws Exception {
-        String pem = Certificate.writePem(folder).toString();
-        start(
-                "--port",
-                "0",
-                "--tls-port",
-                RedisServer.PORT,
-                "--tls-auth-clients",
-                "no",
-                "--tls-cert-file",
-                pem,
-                "--tls-key-file",
-                pem);
+        start(RedisServer.tlsOnly(Certificate.writePem(folder)));
         adminLogin.ssl(true).sslSocketFactory(Certificate.context().getSocketFactory());
         assertOpenFails(uri("rediss://", ""), "PKIX");
         SSLContext before = SSLContext.getDefault();
@@ -239,7 +228,7 @@ class RedisLoginTest extends RedisFixture {
         server.kill();
         failInEveryWay(published);
 
-        published.addAll(log.records());
+        published.addAll(log.texts());
         assertThat(published.toString())
                 .contains("WRONGPASS", "unknown command", "Failed to connect")
                 .doesNotContainIgnoringCase(MARKER.substring(0, 8));

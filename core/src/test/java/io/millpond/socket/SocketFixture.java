@@ -3,9 +3,9 @@ package io.millpond.socket;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.millpond.PoolConfig;
-import io.millpond.network.CapturedLog;
 import io.millpond.network.Certificate;
 import io.millpond.network.ConnectionAudit;
+import io.millpond.testing.LogCapture;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,7 +34,7 @@ abstract class SocketFixture {
         }
     }
 
-    final CapturedLog log = new CapturedLog();
+    final LogCapture log = LogCapture.ofEveryLevel();
     private final List<LineServer> servers = new ArrayList<>();
     LineServer server;
     SocketPool pool;

@@ -73,7 +73,7 @@ class SocketSettingsTest extends SocketFixture {
     }
 
     private List<String> reminders() {
-        return log.records().stream().filter(line -> line.contains("done()")).toList();
+        return log.texts().stream().filter(line -> line.contains("done()")).toList();
     }
 
     private static void assertRefused(String setting, Runnable call) {

@@ -7,8 +7,8 @@ import java.util.List;
 
 /** A Redis server that keeps nothing on disk. */
 public final class RedisServer extends ServerProcess {
-    /** In an extra argument, stands for the server's port: {@code "--port", "0", "--tls-port", PORT}. */
-    public static final String PORT = "{port}";
+    /** In an argument, stands for the server's port. */
+    private static final String PORT = "{port}";
 
     private final Path program;
     private final List<String> extraArguments;
@@ -22,6 +22,23 @@ public final class RedisServer extends ServerProcess {
     /** Starts a server. The extra arguments come last, so they override the defaults. */
     public static RedisServer start(String... extraArguments) {
         return started(new RedisServer(program("redis-server", "redis-server", List.of()), List.of(extraArguments)));
+    }
+
+    /** The extra arguments for a server that speaks only TLS, with the key and certificate in one file. */
+    public static String[] tlsOnly(Path pem) {
+        String file = pem.toString();
+        return new String[] {
+            "--port",
+            "0",
+            "--tls-port",
+            PORT,
+            "--tls-auth-clients",
+            "no",
+            "--tls-cert-file",
+            file,
+            "--tls-key-file",
+            file
+        };
     }
 
     public URI uri() {

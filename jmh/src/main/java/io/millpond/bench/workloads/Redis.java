@@ -61,17 +61,7 @@ public class Redis {
         Path folder = Files.createTempDirectory("millpond-bench");
         Path pem = Certificate.writePem(folder);
         try {
-            return RedisServer.start(
-                    "--port",
-                    "0",
-                    "--tls-port",
-                    RedisServer.PORT,
-                    "--tls-auth-clients",
-                    "no",
-                    "--tls-cert-file",
-                    pem.toString(),
-                    "--tls-key-file",
-                    pem.toString());
+            return RedisServer.start(RedisServer.tlsOnly(pem));
         } finally {
             Files.delete(pem);
             Files.delete(folder);
