@@ -18,23 +18,15 @@ abstract class ConnectionGuard extends ConnectionLoan implements Connection {
         super(lease, session);
     }
 
-    static Connection borrowFrom(LazyPool pool) throws SQLException {
-        Lease<Session> lease = pool.acquire();
-        Session session = sessionOf(lease);
-        if (session.isInUse()) {
-            lease.invalidate();
-            return borrowFrom(pool);
-        }
-        return new GuardedConnection(lease, session, session.raw());
-    }
-
-    private static Session sessionOf(Lease<Session> lease) throws SQLException {
+    static Connection over(Lease<Session> lease) throws SQLException {
+        Session session;
         try {
-            return lease.get();
+            session = lease.get();
         } catch (IllegalStateException takenBack) {
             throw new SQLTransientConnectionException(
                     "The pool took the connection back at once", SqlFailures.CANNOT_CONNECT, takenBack);
         }
+        return new GuardedConnection(lease, session, session.raw());
     }
 
     abstract Connection raw();

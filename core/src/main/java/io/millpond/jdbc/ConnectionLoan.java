@@ -15,30 +15,25 @@ import org.jspecify.annotations.Nullable;
  * {@code top}, orders every race. Starting an activity pushes onto it by CAS, and ending the loan swaps in {@code
  * ENDED}. So either the activity is refused, or the one thread that ends the loan sees it: an open statement is then
  * closed, and a call still in progress has the connection destroyed.
- *
- * <p>A borrower that started nothing ends its loan by a store, which can overwrite another thread's racing push. That
- * thread has marked the session as in use first, so the next borrower finds the mark and has the connection destroyed.
  */
 abstract class ConnectionLoan {
-    private static final VarHandle TOP = Activity.handle(MethodHandles.lookup(), "top", Object.class);
+    private static final VarHandle TOP = Activity.handle(MethodHandles.lookup(), "top", Activity.class);
     private static final VarHandle CHANGES = Activity.handle(MethodHandles.lookup(), "changes", int.class);
     private static final Activity ENDED = new Call();
 
     private final Lease<Session> lease;
     private final Session session;
 
-    /** The borrowing thread until the first activity, then the newest activity, and at last {@code ENDED}. */
-    private volatile Object top;
+    /** Null until the first activity, then the newest one, and at last {@code ENDED}. */
+    private volatile @Nullable Activity top;
 
     /** The bits of {@link Changes}. */
     @SuppressWarnings("UnusedVariable") // written through CHANGES
     private volatile int changes;
 
-    @SuppressWarnings("NullAway.Init") // top is set through TOP, as a volatile store would cost a fence
     ConnectionLoan(Lease<Session> lease, Session session) {
         this.lease = lease;
         this.session = session;
-        TOP.setRelease(this, Thread.currentThread());
     }
 
     /** The connection that the borrower holds. */
@@ -61,10 +56,14 @@ abstract class ConnectionLoan {
     /** Starts a call, which the caller must finish. Until then the connection goes to no one else. */
     final Call enter() throws SQLException {
         Call call = new Call();
-        if (!push(call)) {
+        begin(call);
+        return call;
+    }
+
+    final void begin(Activity activity) throws SQLException {
+        if (!push(activity)) {
             throw ended();
         }
-        return call;
     }
 
     /** Runs a call from start to finish, as the generated methods do. */
@@ -124,20 +123,15 @@ abstract class ConnectionLoan {
 
     /** Ends the loan. Only the first call does anything. */
     final void end() {
-        if (top == Thread.currentThread() && changes == 0) {
-            TOP.setRelease(this, ENDED);
-            lease.close();
-            return;
-        }
-        Object last = TOP.getAndSet(this, ENDED);
-        if (last instanceof Thread && changes == 0) {
+        Activity last = (Activity) TOP.getAndSet(this, ENDED);
+        if (last == null && changes == 0) {
             lease.close();
         } else if (last != ENDED) {
-            cleanUp(activityAt(last));
+            endUsed(last);
         }
     }
 
-    private void cleanUp(@Nullable Activity last) {
+    private void endUsed(@Nullable Activity last) {
         boolean clean = false;
         try {
             Activity unfinished = Activity.firstUnfinished(last);
@@ -153,21 +147,18 @@ abstract class ConnectionLoan {
     }
 
     private boolean push(Activity activity) {
-        for (Object previous = top; previous != ENDED; previous = top) {
-            Activity below = activityAt(previous);
-            if (below == null) {
-                session.markInUse();
+        Activity previous;
+        do {
+            previous = top;
+            if (previous == ENDED) {
+                return false;
             }
-            activity.stackOn(below);
-            if (TOP.compareAndSet(this, previous, activity)) {
-                return true;
-            }
+            activity.stackOn(previous);
+        } while (!TOP.compareAndSet(this, previous, activity));
+        if (previous == null) {
+            session.markInUse();
         }
-        return false;
-    }
-
-    private static @Nullable Activity activityAt(Object top) {
-        return top instanceof Activity activity ? activity : null;
+        return true;
     }
 
     private SQLException ended() {

@@ -68,6 +68,21 @@ abstract class Guard extends Activity {
         }
     }
 
+    /** Has the loan track a guard whose object the driver is about to make, which then counts as a call in progress. */
+    final void enterDriverToOpen() throws SQLException {
+        IN_DRIVER.set(this, true);
+        loan.begin(this);
+    }
+
+    /** If the driver made nothing, there is nothing left to close. */
+    final void leaveDriverAfterOpening() {
+        if (raw() == null) {
+            finish();
+        } else {
+            leaveDriver();
+        }
+    }
+
     final void leaveDriver() {
         IN_DRIVER.setRelease(this, false);
     }

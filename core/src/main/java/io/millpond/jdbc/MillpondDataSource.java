@@ -44,7 +44,7 @@ public final class MillpondDataSource extends ForwardingPool implements DataSour
      */
     @Override
     public Connection getConnection() throws SQLException {
-        return ConnectionGuard.borrowFrom(lazyPool);
+        return ConnectionGuard.over(lazyPool.acquire());
     }
 
     /** Not supported: all of a pool's connections are one user's. */

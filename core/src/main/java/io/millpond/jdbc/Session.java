@@ -84,11 +84,6 @@ final class Session {
         inUse.setRelease(FLAG, 1);
     }
 
-    /** Between loans, this means that a call raced with the last close and may still be going on. */
-    boolean isInUse() {
-        return inUse.get(FLAG) != 0;
-    }
-
     SqlEffect effectOf(String sql) {
         if (sql.length() > LONGEST_REMEMBERED_SQL) {
             return SqlScanner.effectOf(sql, dialect);
@@ -116,7 +111,7 @@ final class Session {
     }
 
     boolean check() throws Exception {
-        return !isInUse() && withoutInterruptFlag(this::passesCheck);
+        return withoutInterruptFlag(this::passesCheck);
     }
 
     private boolean passesCheck() throws Exception {
@@ -142,7 +137,7 @@ final class Session {
 
     void destroy() throws SQLException {
         try (raw) {
-            if (isInUse()) {
+            if (inUse.getAcquire(FLAG) != 0) {
                 abort();
             } else if (!raw.isClosed()) {
                 startOwnCalls();

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.millpond.testing.Race;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -181,6 +180,7 @@ class EndedLoanTest {
                 "PreparedStatement.getParameterMetaData",
                 "ParameterMetaData.getParameterTypeName",
                 "Blob.length",
+                "Connection.prepareStatement",
                 "Connection.commit"
             })
     void closingDuringAnotherThreadsCallReplacesTheConnection(String slowCall) throws Exception {
@@ -243,57 +243,6 @@ class EndedLoanTest {
                 assertThat(open).hasValue(0);
             }
             assertThat(pool.stats().created()).isOne();
-        }
-    }
-
-    @Test
-    void aFirstStatementThatRacesWithTheCloseNeverReachesTheNextLoan() throws Exception {
-        AtomicInteger open = new AtomicInteger();
-        driver.recording = false;
-        driver.answers.put("Connection.createStatement", () -> {
-            Statement statement = driver.fake(Statement.class);
-            open.incrementAndGet();
-            return statement;
-        });
-        driver.answers.put("Statement.close", open::decrementAndGet);
-        try (driver) {
-            MillpondDataSource pool = driver.pool();
-            Race.repeat(race -> {
-                open.set(0);
-                ConnectionGuard connection = (ConnectionGuard) pool.getConnection();
-
-                race.between(connection::close, () -> {
-                    Throwable refused = catchThrowable(connection::createStatement);
-                    assertThat(refused == null || refused instanceof SQLException)
-                            .isTrue();
-                });
-
-                try (ConnectionGuard next = (ConnectionGuard) pool.getConnection()) {
-                    assertThat(open.get() == 0 || next.raw() != connection.raw())
-                            .isTrue();
-                }
-            });
-        }
-    }
-
-    /** Stages the race above at its worst, when the close overwrites the other thread's push and leaves only its mark. */
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aConnectionThatARacingCallMarkedIsDestroyed(boolean checked) throws Exception {
-        driver.answers.put("Connection.isValid", () -> true);
-        try (driver) {
-            MillpondDataSource pool = driver.pool();
-            pool.setPoolConfig(
-                    pool.getPoolConfig().toBuilder().validateOnRelease(checked).build());
-            ConnectionGuard connection = (ConnectionGuard) pool.getConnection();
-
-            connection.session().markInUse();
-            connection.close();
-
-            try (ConnectionGuard next = (ConnectionGuard) pool.getConnection()) {
-                assertThat(next.raw() == connection.raw()).isFalse();
-                assertThat(driver.calls).contains("Connection.abort");
-            }
         }
     }
 
