@@ -241,7 +241,7 @@ class HungCallTest {
     }
 
     @Test
-    void aPoolHealsAfterHundredsOfAsyncCreatesThatNeverEnd() {
+    void aPoolHealsAfterAnyNumberOfAsyncCreatesThatNeverEnd() {
         AtomicBoolean down = new AtomicBoolean(true);
         Callable<CompletableFuture<Resource>> connect =
                 () -> down.get() ? new CompletableFuture<>() : completedFuture(rig.backEnd.create(""));
@@ -249,8 +249,11 @@ class HungCallTest {
                 Lifecycle.ofAsync(connect, rig.backEnd::destroy),
                 rig.time.config().maxSize(4).initialSize(0));
         assertThat(pool.tryAcquire()).isNull();
-        rig.time.pass(ofHours(1), ofSeconds(1), () -> {});
-        assertThat(pool.stats().hungCalls()).isGreaterThan(200);
+        rig.await("more hung calls than can be outstanding", () -> {
+            rig.time.pass(ofHours(1), ofSeconds(1), () -> {});
+            System.gc();
+            return pool.stats().hungCalls() > 1500;
+        });
 
         down.set(false);
         rig.time.pass(ofMinutes(1));

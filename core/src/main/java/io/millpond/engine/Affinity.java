@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * collector barrier. Threads that share a list race on it harmlessly; when they do so often, the tables grow and are
  * hashed afresh.
  *
- * <p>A thread that holds more than four would probe them all in vain at each loan, so it goes without for a while.
+ * <p>A thread that finds none of four favourites free would probe them in vain at each loan, so it goes without for a
+ * while.
  *
  * <p>{@link Lender} extends this class rather than holds it, which spares each loan a dependent load.
  */

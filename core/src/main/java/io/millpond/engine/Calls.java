@@ -1,8 +1,11 @@
 package io.millpond.engine;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
@@ -23,7 +26,8 @@ final class Calls {
     private final Queue<Call> ended = new ConcurrentLinkedQueue<>();
     private final AtomicIntegerArray running = new AtomicIntegerArray(Hook.values().length);
 
-    private int writtenOff;
+    /** Those that have not ended. One whose stage was dropped never will, and stops counting once it is collected. */
+    private final Set<Call> writtenOff = Collections.newSetFromMap(new WeakHashMap<>(1));
 
     Calls(Engine engine) {
         this.engine = engine;
@@ -65,7 +69,7 @@ final class Calls {
     void review(long now) {
         for (Call call = ended.poll(); call != null; call = ended.poll()) {
             if (call.writtenOff) {
-                writtenOff--;
+                writtenOff.remove(call);
                 call.concludeLate(now);
             } else {
                 inFlight.remove(call);
@@ -97,8 +101,8 @@ final class Calls {
 
     private void giveUpOn(Call call, long now) {
         boolean isNews = !call.overdue;
-        boolean writeOff =
-                writtenOff < MOST_WRITTEN_OFF && (!call.needsWorker() || engine.tally.get(Stat.HUNG) < MOST_HUNG);
+        boolean writeOff = writtenOff.size() < MOST_WRITTEN_OFF
+                && (!call.needsWorker() || engine.tally.get(Stat.HUNG) < MOST_HUNG);
         call.writtenOff = writeOff;
         if (isNews) {
             engine.tally.add(Stat.HUNG_CALLS);
@@ -106,7 +110,7 @@ final class Calls {
             call.interrupt();
         }
         if (writeOff) {
-            writtenOff++;
+            writtenOff.add(call);
             inFlight.remove(call);
             call.writeOff(now);
             count(call, -1);

@@ -47,7 +47,8 @@ public final class LaneDesk {
     /** Makes the lane look at its entries again, at its next loan and its next poll. Any thread may call it. */
     void signal() {
         seating.askForReview();
-        FAST_FOR.setVolatile(this, null);
+        // It reads too, which orders it after the owner's write for every later plain read.
+        FAST_FOR.getAndSet(this, null);
     }
 
     /** Returns a ticket, or throws the observer's exception. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it. */
+/** Which entries sit in a lane, and how they come and go. Only the lane's thread uses it, but to ask for a review. */
 final class Seating {
     /** An empty seat holds the pool's dead entry, which no ticket matches. */
     final Entry[] entries;
