@@ -193,14 +193,15 @@ final class PoolMachine implements Machine<Operation> {
     }
 
     private void block(Caller caller, Callable<?> call) {
-        boolean mayBeRefused = model.backEndDown
-                || caller.overLimit
-                || (model.hasBroken() && (caller.atLimit || rules.validateAfterIdle() == 0 || model.wouldFailFast()));
+        boolean needsWhatIsFree =
+                caller.atLimit || rules.validateAfterIdle() == 0 || model.wouldFailFast() || caller.dueWithinBackOff;
+        boolean mayBeRefused = model.backEndDown || caller.overLimit || (model.hasBroken() && needsWhatIsFree);
         boolean due = caller.mayWait ? model.couldServe() && !mayBeRefused : model.hasFree();
         try {
             call.call();
         } catch (PoolException refusal) {
-            verdict.require(!due || model.closed, Fault.SLEPT, "refused a caller that could have been served");
+            verdict.require(
+                    !due || model.closed, Fault.SLEPT, "refused a caller that could have been served: " + refusal);
             model.refused(caller, refusal);
         } catch (Exception unexpected) {
             verdict.crashed(unexpected);

@@ -51,6 +51,9 @@ final class Reference {
         boolean mayWait;
         boolean atLimit;
         boolean overLimit;
+
+        /** The clock moves by ticks, so its deadline can come in the same step as the next create. */
+        boolean dueWithinBackOff;
     }
 
     final List<Loan> loans = new ArrayList<>();
@@ -189,6 +192,7 @@ final class Reference {
         caller.mayWait = timeout > 0;
         caller.atLimit = caller.mayWait && line.size() >= rules.maxWaiters();
         caller.overLimit = caller.atLimit && !hasFree();
+        caller.dueWithinBackOff = timeout <= TICK && !canCreate();
         line.add(caller);
         return caller;
     }
