@@ -64,7 +64,8 @@ public record Race(Start start, List<Move> moves) {
             new Race(ENDED_LEASE, RELEASE, CYCLE),
             new Race(SLOW_TICKET, RELEASE, WAIT),
             new Race(LEASE_WITH_RESET, RELEASE, WAIT),
-            new Race(RETURNED, RESERVE, SUSPEND));
+            new Race(RETURNED, RESERVE, SUSPEND),
+            new Race(TICKET_WITH_WAITER, RELEASE, CANCEL));
 
     /** Races in which any thread may stall for good in the middle of its move. */
     static final List<Race> STALLS = List.of(

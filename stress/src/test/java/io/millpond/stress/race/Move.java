@@ -18,7 +18,7 @@ public enum Move {
     RESERVE,
     GET,
     RELEASE,
-    /** Releases and runs a whole loan, which a late store would bring back. */
+    /** Releases and runs two whole loans. The second ends by a store, so a late store would bring it back. */
     RELEASE_AND_CYCLE,
     /** Releases, runs a whole loan, and keeps a third, which a stale ending would cut short. */
     RELEASE_AND_BORROW,
@@ -86,6 +86,7 @@ public enum Move {
             case RELEASE -> scene.endContested(false);
             case RELEASE_AND_CYCLE -> {
                 scene.endContested(false);
+                scene.cycle();
                 yield lentOrMissed(scene.cycle());
             }
             case RELEASE_AND_BORROW -> {
