@@ -17,6 +17,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.agrona.concurrent.IdleStrategy;
 import org.junit.jupiter.api.Test;
@@ -92,6 +94,31 @@ class HandOffTest {
         loan.release();
 
         assertThat(rig.releaseLater(withoutHousekeeper(waiter)).resource).isSameAs(loan.resource);
+    }
+
+    @Test
+    void aWaiterThatLostARaceAndSleptAgainIsStillWoken() throws Exception {
+        AtomicReference<Thread> asleep = new AtomicReference<>();
+        Borrower pool = rig.open(Way.LEASE, sized(1).idleStrategy(idlingBy(() -> {
+            if (stall.arrivals() == 0) {
+                stall.here();
+            } else {
+                asleep.set(Thread.currentThread());
+                LockSupport.park();
+            }
+        })));
+        Held first = takeAll(pool).get(0);
+        CompletableFuture<Held> waiter = queueStalled(pool, ofDays(1));
+        first.release();
+        Held overtaker = pool.tryAcquire();
+        stall.end();
+        rig.await(
+                "the waiter to sleep",
+                () -> asleep.get() != null && asleep.get().getState() == Thread.State.WAITING);
+
+        overtaker.release();
+
+        assertThat(rig.releaseLater(withoutHousekeeper(waiter)).resource).isSameAs(first.resource);
     }
 
     @Test
