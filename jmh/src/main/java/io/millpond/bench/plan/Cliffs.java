@@ -74,6 +74,7 @@ final class Cliffs {
                         Contender.MILLPOND,
                         Contender.MILLPOND_USE,
                         Contender.MILLPOND_MIXED,
+                        Contender.MILLPOND_METRICS,
                         Contender.MILLPOND_VALIDATE,
                         Contender.MILLPOND_VALIDATE_ALWAYS,
                         Contender.MILLPOND_RESET,

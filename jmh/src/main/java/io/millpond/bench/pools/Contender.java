@@ -19,6 +19,7 @@ public enum Contender {
     MILLPOND_VALIDATE_ALWAYS(Side.MILLPOND, "A `validate` hook that runs on every loan"),
     MILLPOND_RESET(Side.MILLPOND, "A `reset` hook"),
     MILLPOND_HOLD_TIMING(Side.MILLPOND, "`holdTiming` on"),
+    MILLPOND_METRICS(Side.MILLPOND, "JMX on, and Micrometer meters that are read ten times a second"),
     MILLPOND_MIXED(Side.MILLPOND, "Four pools of four types at one call site"),
 
     STORMPOT(Side.PEER, "Stormpot 4.1, padded, with its default expiry"),
@@ -100,6 +101,7 @@ public enum Contender {
             case MILLPOND_RESET -> new MillpondLeases(lifecycle(spec).reset(resource -> {}), sized(spec));
             case MILLPOND_HOLD_TIMING ->
                 new MillpondLeases(lifecycle(spec), sized(spec).holdTiming(true));
+            case MILLPOND_METRICS -> new MillpondWatched(spec);
             case MILLPOND_MIXED -> new MillpondMixed(spec);
             case STORMPOT, STORMPOT_NO_EXPIRY, STORMPOT_OWN_TAP, STORMPOT_VIRTUAL ->
                 Class.forName(STORMPOT_LENDER)
