@@ -5,6 +5,8 @@ import static io.millpond.bench.pools.Contender.BARE_COMPLETIONS;
 import static io.millpond.bench.pools.Contender.BARE_HAND_OFF;
 import static io.millpond.bench.pools.Contender.BARE_LOANS;
 import static io.millpond.bench.pools.Contender.BARE_REDIS;
+import static io.millpond.bench.pools.Contender.BARE_TIMED;
+import static io.millpond.bench.pools.Contender.BARE_WORDS;
 import static io.millpond.bench.pools.Contender.BEECP;
 import static io.millpond.bench.pools.Contender.CAS_AND_STORE;
 import static io.millpond.bench.pools.Contender.COMMONS;
@@ -168,13 +170,13 @@ public final class Catalogue {
                         text("%,d %s share %d resources, and hold each through a 100 µs park", callers, threads, size),
                         Kind.WAITS,
                         crowd(id, callers, size),
-                        against(stormpot, BARE_HAND_OFF))
+                        against(stormpot, BARE_HAND_OFF, BARE_TIMED))
                 .heldTo(
                         new Ratio(Figure.WORST, 10, Rivals.BEST),
                         // Strictly in order, reactor-pool already has about the least worst wait that its rate allows.
                         Ratio.shown(Figure.WORST, Rivals.BEST.without(REACTOR)),
                         fasterThanAll(0.95),
-                        beside(BARE_HAND_OFF),
+                        beside(BARE_TIMED),
                         Limit.NO_ONE_STARVED);
     }
 
@@ -184,21 +186,21 @@ public final class Catalogue {
                         "A new virtual thread for every loan. The rate and costs include the thread",
                         Kind.ONE_SHOT,
                         Job.of(OneShot.class, "batch").with("size", Math.max(64, 4 * cores)),
-                        against(STORMPOT_VIRTUAL, NO_POOL, CAS_AND_STORE))
+                        against(STORMPOT_VIRTUAL, NO_POOL, BARE_WORDS))
                 .onVirtualThreads()
                 .heldTo(
                         new Ratio(Figure.ADDED, 2, Rivals.BEST),
-                        Ratio.shown(Figure.ADDED, Rivals.named(CAS_AND_STORE.id())));
+                        Ratio.shown(Figure.ADDED, Rivals.named(BARE_WORDS.id())));
     }
 
     private static Row async(String id, String load, int waiters) {
-        return Row.of(
-                        id,
-                        "An event loop borrows without blocking; " + load,
-                        Kind.LOOP,
-                        Job.of(Async.class, "turn").with("size", 8).with("waiters", waiters),
-                        List.of(MILLPOND, REACTOR, BARE_COMPLETIONS))
-                .heldTo(faster(2, REACTOR), beside(BARE_COMPLETIONS));
+        Row row = Row.of(
+                id,
+                "An event loop borrows without blocking; " + load,
+                Kind.LOOP,
+                Job.of(Async.class, "turn").with("size", 8).with("waiters", waiters),
+                waiters == 0 ? List.of(MILLPOND, REACTOR) : List.of(MILLPOND, REACTOR, BARE_COMPLETIONS));
+        return waiters == 0 ? row.heldTo(faster(2, REACTOR)) : row.heldTo(faster(2, REACTOR), beside(BARE_COMPLETIONS));
     }
 
     private Row keyed(int keys) {

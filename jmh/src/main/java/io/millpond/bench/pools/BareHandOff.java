@@ -17,8 +17,10 @@ class BareHandOff extends ObjectLender<Object> {
     private final AtomicReferenceArray<@Nullable Thread> sleepers = new AtomicReferenceArray<>(PLACES);
     private final AtomicLong drawn = new AtomicLong();
     private final AtomicLong called;
+    private final Runnable park;
 
-    BareHandOff(Collection<?> resources) {
+    BareHandOff(Collection<?> resources, boolean timed) {
+        park = timed ? () -> LockSupport.parkNanos(PATIENCE.toNanos()) : LockSupport::park;
         idle = new ConcurrentLinkedQueue<>(resources);
         called = new AtomicLong(resources.size());
     }
@@ -29,7 +31,7 @@ class BareHandOff extends ObjectLender<Object> {
         if (number >= called.get()) {
             sleepers.set(placeOf(number), Thread.currentThread());
             while (number >= called.get()) {
-                LockSupport.park();
+                park.run();
             }
         }
         return idle.remove();

@@ -39,9 +39,11 @@ public enum Contender {
 
     NO_POOL(Side.BASELINE, "The benchmark with no loan in it"),
     CAS_AND_STORE(Side.BASELINE, "One uncontended CAS and one release store"),
+    BARE_WORDS(Side.BASELINE, "One CAS and one release store, on one of a few words chosen by thread id"),
     BARE_LOANS(
             Side.BASELINE, "One CAS, one store and one small object for each loan, with no search for a free resource"),
     BARE_HAND_OFF(Side.BASELINE, "Callers served strictly in order, each by one park and one unpark, with no deadline"),
+    BARE_TIMED(Side.BASELINE, "As bare-hand-off, but each park has a timeout, as a deadline needs"),
     BARE_REDIS(Side.BASELINE, "As bare-hand-off, over plain Jedis connections"),
     BARE_COMPLETIONS(Side.BASELINE, "A queue of futures for one event loop, completed by a worker that never sleeps"),
     CONNECT_PER_REQUEST(Side.BASELINE, "Jedis, with a new connection for each request and no greeting"),
@@ -120,8 +122,10 @@ public enum Contender {
             case JEDIS -> RedisLender.jedis(spec);
             case NO_POOL -> new NoPool();
             case CAS_AND_STORE -> new NoPool.CasAndStore();
+            case BARE_WORDS -> new NoPool.SharedWords();
             case BARE_LOANS -> new NoPool.BareLoans();
-            case BARE_HAND_OFF -> new BareHandOff(spec.createAll());
+            case BARE_HAND_OFF -> new BareHandOff(spec.createAll(), false);
+            case BARE_TIMED -> new BareHandOff(spec.createAll(), true);
             case BARE_REDIS -> RedisLender.handedOff(spec);
             case BARE_COMPLETIONS -> new BareCompletions(spec.createAll());
             case CONNECT_PER_REQUEST -> new RedisLender.PerRequest(spec);

@@ -1,6 +1,8 @@
 package io.millpond.bench.pools;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
+import org.agrona.BitUtil;
 import org.openjdk.jmh.infra.Blackhole;
 
 /** Lends one object to everyone, which shows what the benchmark itself costs. */
@@ -28,6 +30,24 @@ class NoPool implements Lender {
         @Override
         public Lender forThisThread() {
             return new CasAndStore();
+        }
+    }
+
+    /** The same for threads that are new each time, which have no word of their own, and cannot tell which core they are on. */
+    static final class SharedWords extends NoPool {
+        private final PaddedInt[] words = Stream.generate(PaddedInt::new)
+                .limit(BitUtil.findNextPositivePowerOfTwo(
+                        2 * Runtime.getRuntime().availableProcessors()))
+                .toArray(PaddedInt[]::new);
+
+        @Override
+        public <C> void use(Work<C> work, C context) throws Exception {
+            int index = (int) Thread.currentThread().getId();
+            while (!words[index & (words.length - 1)].compareAndSet(0, 1)) {
+                index++;
+            }
+            work.run(context, resource);
+            words[index & (words.length - 1)].setRelease(0);
         }
     }
 

@@ -45,7 +45,7 @@ final class RedisLender implements Lender {
         List<Jedis> connections = Stream.generate(new PerRequest(spec)::connect)
                 .limit(spec.size())
                 .toList();
-        return new BareHandOff(connections) {
+        return new BareHandOff(connections, false) {
             @Override
             public void close() {
                 connections.forEach(Jedis::close);

@@ -62,10 +62,9 @@ public class OneShot {
 
     private void borrow(int task, Blackhole blackhole, CountDownLatch done) {
         try {
-            Lender own = lender.forThisThread();
             long start = System.nanoTime();
             long asked = System.nanoTime();
-            own.use(Lender.Work.TOUCH, blackhole);
+            lender.use(Lender.Work.TOUCH, blackhole);
             long returned = System.nanoTime();
             addedNanos[task] = (returned - asked) - (asked - start);
         } catch (Exception e) {
