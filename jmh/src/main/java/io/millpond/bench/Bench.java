@@ -50,7 +50,9 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--list", description = "List the rows and their contenders.")
     boolean list;
 
-    @Option(names = "--quick", description = "One short fork each: every row in under five minutes.")
+    @Option(
+            names = "--quick",
+            description = "One short fork each, and no baselines unless named: every row in under five minutes.")
     boolean quick;
 
     @Option(names = "--long", description = "More and longer forks, for every contender: about two hours.")
@@ -155,15 +157,17 @@ public final class Bench implements Callable<Integer> {
             System.err.println(
                     "JDK " + JDK + " leaves out Stormpot, and the virtual and one-shot workloads: they need JDK 21.");
         }
-        Map<Row, List<Entry>> chosen = selection.runnableOn(JDK);
+        Map<Row, List<Entry>> chosen =
+                (quick && contenders.isEmpty() ? selection.withoutBaselines() : selection).runnableOn(JDK);
         if (chosen.isEmpty()) {
             throw new IllegalArgumentException("That leaves nothing to run.");
         }
-        Forks forks = new Forks(jvmFlags, profilers, verbose);
+        Effort effort = quick ? Effort.QUICK : lengthy ? Effort.LONG : Effort.NORMAL;
+        Forks forks = new Forks(effort, jvmFlags, profilers, verbose);
         forks.checkFlags();
         Files.createDirectories(results.folder());
         Files.writeString(results.machine(), Machine.describe(forks.jvmFlags()));
-        return new Contests(forks, quick ? Effort.QUICK : lengthy ? Effort.LONG : Effort.NORMAL, results).run(chosen);
+        return new Contests(forks, effort, results).run(chosen);
     }
 
     /** Prints the rows that were asked for, and writes a report of all that have results. */

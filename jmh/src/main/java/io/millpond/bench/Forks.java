@@ -28,14 +28,15 @@ import org.openjdk.jmh.util.Utils;
 
 /** Has JMH run one entry in one new JVM. */
 final class Forks {
-    /** Touching the whole heap first keeps page faults from counting against the pools that allocate. */
-    private static final List<String> HEAP_FLAGS = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
-
-    private final List<String> jvmFlags = new ArrayList<>(HEAP_FLAGS);
+    private final List<String> jvmFlags;
     private final List<String> profilers;
     private final boolean verbose;
 
-    Forks(List<String> extraFlags, List<String> profilers, boolean verbose) {
+    Forks(Effort effort, List<String> extraFlags, List<String> profilers, boolean verbose) {
+        // Touching the whole heap first keeps page faults from counting against the pools that allocate, but takes
+        // time.
+        String heap = effort == Effort.QUICK ? "256m" : "1g";
+        jvmFlags = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch"));
         jvmFlags.addAll(extraFlags);
         this.profilers = profilers;
         this.verbose = verbose || !profilers.isEmpty();

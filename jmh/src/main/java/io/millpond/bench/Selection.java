@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.millpond.bench.plan.Entry;
 import io.millpond.bench.plan.Row;
+import io.millpond.bench.pools.Contender;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +33,19 @@ final class Selection {
                 rows.stream().flatMap(row -> row.entries().stream()).toList(),
                 Entry::name,
                 Entry::isPickedBy);
+    }
+
+    private Selection(List<Row> rows, List<Entry> entries) {
+        this.rows = rows;
+        this.entries = entries;
+    }
+
+    Selection withoutBaselines() {
+        return new Selection(
+                rows,
+                entries.stream()
+                        .filter(entry -> entry.contender().side() != Contender.Side.BASELINE)
+                        .toList());
     }
 
     List<Row> rows() {

@@ -322,7 +322,10 @@ public final class Catalogue {
                         id,
                         description,
                         Kind.REST,
-                        Job.of(AtRest.class, "idle").with("pools", pools).with("size", size),
+                        Job.of(AtRest.class, "idle")
+                                .with("pools", pools)
+                                .with("size", size)
+                                .withFlags("-Xmx1g"),
                         List.of(MILLPOND))
                 .heldTo(new Limit(Figure.IDLE_CPU, Math.nextDown(1.0), "under 1%"), limit);
     }

@@ -11,9 +11,9 @@ public enum Effort {
         return switch (kind) {
             case LOOP, ONE_SHOT, LATENCY ->
                 pick(new Schedule(1, 3, 3, 110), new Schedule(3, 4, 3, 250), new Schedule(5, 4, 4, 1000));
-            case DEEP_LOOP -> pick(new Schedule(1, 6, 3, 130), new Schedule(3, 8, 3, 250), new Schedule(5, 4, 4, 1000));
-            case WAITS -> pick(new Schedule(1, 2, 5, 200), new Schedule(2, 2, 5, 700), new Schedule(3, 2, 5, 3000));
-            case REQUESTS -> pick(new Schedule(1, 3, 5, 200), new Schedule(2, 3, 5, 700), new Schedule(3, 3, 5, 3000));
+            case DEEP_LOOP -> pick(new Schedule(1, 6, 3, 110), new Schedule(3, 8, 3, 250), new Schedule(5, 4, 4, 1000));
+            case WAITS -> pick(new Schedule(1, 2, 5, 120), new Schedule(2, 2, 5, 700), new Schedule(3, 2, 5, 3000));
+            case REQUESTS -> pick(new Schedule(1, 3, 5, 120), new Schedule(2, 3, 5, 700), new Schedule(3, 3, 5, 3000));
             case BURST -> pick(new Schedule(1, 0, 1, 0), new Schedule(1, 0, 1, 0), new Schedule(3, 0, 1, 0));
             // A million resources are swept every 8 s, so only whole multiples of that give a fair share.
             case REST ->
