@@ -24,7 +24,6 @@ public final class Tickets<T> {
     private final TicketOffice office;
 
     Tickets(Engine engine) {
-
         lender = engine.lender;
         office = engine.tickets;
     }

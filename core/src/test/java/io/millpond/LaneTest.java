@@ -623,31 +623,25 @@ class LaneTest {
         assertThat(seated).containsOnly(3, 4);
     }
 
-    @Test
-    void aSeatThatIsDueForItsCheckTakesASpareInTheSamePoll() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSeatThatIsDueForItsCheckTakesASpareInTheSamePollUnlessThePoolIsSuspended(boolean suspended) throws Exception {
         Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).keepalive(ofSeconds(2)));
         Lane<Resource> lane = reserve(pool, 1);
         Held spare = rig.hold(pool);
         rig.time.pass(ofSeconds(3));
         spare.release();
+        if (suspended) {
+            pool.suspend();
+        }
 
         assertThat(lane.poll()).isEqualTo(1);
 
-        assertThat(contents(lane)).containsExactly(spare.resource);
-    }
-
-    @Test
-    void aSeatThatIsDueForItsCheckTakesNoSpareFromASuspendedPool() throws Exception {
-        Pool<Resource> pool = rig.open(rig.backEnd.validating(), sized(2).keepalive(ofSeconds(2)));
-        Lane<Resource> lane = reserve(pool, 1);
-        Held spare = rig.hold(pool);
-        rig.time.pass(ofSeconds(3));
-        spare.release();
-        pool.suspend();
-
-        lane.poll();
-
-        assertThat(contents(lane)).doesNotContain(spare.resource);
+        if (suspended) {
+            assertThat(pool.stats().reserved()).isZero();
+        } else {
+            assertThat(contents(lane)).containsExactly(spare.resource);
+        }
     }
 
     @Test

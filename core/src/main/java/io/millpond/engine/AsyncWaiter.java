@@ -32,7 +32,6 @@ final class AsyncWaiter<L> extends Waiter implements Runnable {
             // Unlike whenComplete, handle wraps no failure in a second exception.
             waiter.future.handle(
                     (loan, failure) -> waiter.isWaiting() && engine.handoff.resolve(waiter, Refusal.WITHDRAWN));
-
             if (engine.canSupply()) {
                 engine.upkeep.request();
             }

@@ -21,6 +21,7 @@ final class Shards {
     // Only upkeep rounds use these.
     private int slotsCovered;
     private int tierStart;
+
     /** Neighbouring slots share a home, or one thread's prefetches would pull in another's entries. */
     private int run;
 
