@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of resource
  */
 public final class KeyedPool<K, T> implements ManagedPool {
-    /** Stands for the key's own {@code acquireTimeout}. */
-    private static final long KEYS_TIMEOUT = -1;
-
     private static MethodHandle lendSlowly =
             OutOfLine.method(MethodHandles.lookup(), "lendSlowly", Entry.class, Object.class, long.class);
 
@@ -90,7 +87,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
 
     /** Borrows one of the key's resources within its {@code acquireTimeout}. */
     public Lease<T> acquire(K key) throws InterruptedException {
-        return Lease.of(lend(key, KEYS_TIMEOUT));
+        return Lease.of(lend(key, Engine.USUAL_TIMEOUT));
     }
 
     /** Borrows one of the key's resources within a timeout. */
@@ -121,7 +118,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
 
     /** Borrows one of the key's resources without blocking. */
     public CompletableFuture<Lease<T>> acquireAsync(K key) {
-        return lendAsync(key, KEYS_TIMEOUT, null);
+        return lendAsync(key, Engine.USUAL_TIMEOUT, null);
     }
 
     /** As {@link #acquireAsync(Object)}, with a timeout. */
@@ -279,7 +276,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
         long left = timeout;
         while (true) {
             Engine engine = keys.engineFor(key);
-            long allowed = left == KEYS_TIMEOUT ? engine.timeout() : left;
+            long allowed = engine.timeout(left);
             long startedAt = engine.now();
             try {
                 return engine.lender.acquire(allowed);
@@ -320,7 +317,7 @@ public final class KeyedPool<K, T> implements ManagedPool {
             result.completeExceptionally(failure);
             return;
         }
-        long allowed = timeout == KEYS_TIMEOUT ? engine.timeout() : timeout;
+        long allowed = engine.timeout(timeout);
         long startedAt = engine.now();
         CompletableFuture<Lease<T>> loan = AsyncLoans.acquire(engine, allowed, executor);
         AsyncLoans.cancelWith(result, loan);

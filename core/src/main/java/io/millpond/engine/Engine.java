@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One pool: its parts, and the operations that manage it. The package comment says how the parts fit together. */
 public final class Engine {
+    /** Stands for {@code acquireTimeout}, which a fast path then need not load. */
+    public static final long USUAL_TIMEOUT = -1;
+
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
     public final Lender lender;
@@ -165,6 +168,11 @@ public final class Engine {
 
     public long timeout() {
         return settings.waiting().timeout();
+    }
+
+    /** Returns the timeout that a caller asked for, which may be {@link #USUAL_TIMEOUT}. */
+    public long timeout(long asked) {
+        return asked == USUAL_TIMEOUT ? timeout() : asked;
     }
 
     public String name() {

@@ -11,9 +11,6 @@ public final class Lender extends Affinity {
 
     private static final int PAUSES_PER_SPIN = 8;
 
-    /** Stands for {@code acquireTimeout}, which the fast path then need not load. */
-    private static final long USUAL_TIMEOUT = -1;
-
     private static MethodHandle acquireSlowly =
             OutOfLine.method(MethodHandles.lookup(), "acquireSlowly", Entry.class, long.class);
 
@@ -32,7 +29,7 @@ public final class Lender extends Affinity {
 
     /** Waits for an entry for as long as the settings say. */
     public Entry acquire() throws InterruptedException {
-        return acquire(USUAL_TIMEOUT);
+        return acquire(Engine.USUAL_TIMEOUT);
     }
 
     /** Waits for an entry, or throws the observer's exception. */
@@ -64,7 +61,7 @@ public final class Lender extends Affinity {
 
     @SuppressWarnings("UnusedMethod") // Called out of line.
     private Entry acquireSlowly(long asked) throws InterruptedException {
-        long timeout = asked == USUAL_TIMEOUT ? engine.timeout() : asked;
+        long timeout = engine.timeout(asked);
         Entry entry = tryOthers(timeout == 0);
         return entry != null ? entry : await(timeout);
     }
