@@ -457,6 +457,10 @@ class LaneTest {
         }
 
         rig.await("the loop to stop", stopped::isDone);
+        // After a refresh it may be given the replacement; otherwise the pool itself must have stopped it.
+        if (stopped.isCompletedExceptionally() || !change.equals("refresh")) {
+            assertThat(rig.failure(stopped)).hasMessageMatching(".*(closed|suspended|nothing free|loan has ended).*");
+        }
         pool.resume();
     }
 

@@ -157,7 +157,7 @@ class TicketsTest {
         }
     }
 
-    /** Each pool draws its own keys for scrambling tickets. */
+    /** Each pool draws its own codes for its tickets. */
     @Test
     void successiveTicketsDifferInEveryPool() throws Exception {
         for (int pool = 0; pool < 32; pool++) {
