@@ -33,8 +33,7 @@ final class Forks {
     private final boolean verbose;
 
     Forks(Effort effort, List<String> extraFlags, List<String> profilers, boolean verbose) {
-        // Touching the whole heap first keeps page faults from counting against the pools that allocate, but takes
-        // time.
+        // Touching the heap first keeps page faults out of the figures, and takes longer the larger it is.
         String heap = effort == Effort.QUICK ? "256m" : "1g";
         jvmFlags = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch"));
         jvmFlags.addAll(extraFlags);

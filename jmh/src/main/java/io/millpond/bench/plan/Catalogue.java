@@ -283,7 +283,7 @@ public final class Catalogue {
         Rivals jedis = Rivals.named(JEDIS.id());
         Ratio unpooled = beside(CONNECT_PER_REQUEST);
         return tls
-                ? row.heldTo(Ratio.shown(Figure.RATE, jedis), Ratio.shown(Figure.P999, jedis), unpooled)
+                ? row.heldTo(beside(JEDIS), Ratio.shown(Figure.P999, jedis), unpooled)
                 : row.heldTo(faster(1, JEDIS), new Ratio(Figure.P999, 10, jedis), beside(BARE_REDIS), unpooled);
     }
 
@@ -325,7 +325,7 @@ public final class Catalogue {
                         Job.of(AtRest.class, "idle")
                                 .with("pools", pools)
                                 .with("size", size)
-                                .withFlags("-Xmx1g"),
+                                .withFlags("-Xmx1g"), // A million outgrow the quick mode's heap.
                         List.of(MILLPOND))
                 .heldTo(new Limit(Figure.IDLE_CPU, Math.nextDown(1.0), "under 1%"), limit);
     }
@@ -360,7 +360,7 @@ public final class Catalogue {
     }
 
     private static Ratio beside(Contender other) {
-        return faster(0, other);
+        return Ratio.shown(Figure.RATE, Rivals.named(other.id()));
     }
 
     private static Ratio fasterThanAll(double factor) {
